@@ -1,0 +1,1 @@
+"""From what happened to each task to the tables of a run."""

@@ -1,0 +1,1 @@
+"""From a scenario file to checked settings, sweep points and the system they describe."""

@@ -1,0 +1,1 @@
+"""The built-in policies. They use only what `edgesim` offers to any user's policy."""

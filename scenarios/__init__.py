@@ -1,0 +1,1 @@
+"""The bundled scenarios, which `edgesim run NAME` finds from any folder."""
