@@ -14,9 +14,9 @@ TOLERANCE = 1e-9
 
 
 def could_hold(node: NodeType, tasks: TaskTable) -> NDArray[np.bool_]:
-    fits = tasks.cpu <= node.cpu + TOLERANCE
-    fits &= tasks.memory_gb <= node.memory_gb + TOLERANCE
-    fits &= tasks.disk_gb <= node.disk_gb + TOLERANCE
+    fits = tasks.cpu - TOLERANCE <= node.cpu
+    fits &= tasks.memory_gb - TOLERANCE <= node.memory_gb
+    fits &= tasks.disk_gb - TOLERANCE <= node.disk_gb
     if node.max_exec_ms is not None:
         fits &= tasks.mcycles / node.speed_ghz <= node.max_exec_ms + TOLERANCE
     return fits

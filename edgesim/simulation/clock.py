@@ -1,0 +1,74 @@
+"""SimPy's environment and events, extended to absolute times.
+
+A timeout takes a delay, and `now + (time - now)` is not always `time`. The model needs exact instants.
+"""
+
+from collections.abc import Callable, Generator
+from heapq import heappush
+from typing import Any
+
+import simpy
+
+from edgesim.simulation.task import Task
+
+Process = Generator[simpy.Event, Any, None]
+
+# The order within an instant: finishes and landings, then nodes going down or up, then arrivals.
+TASK_EVENT, NODE_CHANGE, ARRIVAL = 1, 2, 3
+
+
+class TaskEvent(simpy.Event):
+    """A landing or a finish. There are two for each task, so it skips what `Event` sets up."""
+
+    __slots__ = ("callbacks", "task", "time_ms")
+    __init__ = object.__init__
+    _ok = True
+    task: Task
+    time_ms: float
+
+
+class Mailbox(simpy.Event):
+    """A process waits on it again and again, and is resumed at once, without a trip through the heap."""
+
+    _ok = True
+
+    def deliver(self, message: object) -> None:
+        self._value = message
+        self.callbacks.pop()(self)
+
+
+class Alarm(simpy.Event):
+    """A timeout at an absolute time, which can be set again once it has rung."""
+
+    _ok = True
+    _value = None
+
+    def __init__(self, clock: "Clock", priority: int = TASK_EVENT) -> None:
+        self.env: Clock = clock
+        self.priority = priority
+
+    def at(self, time_ms: float) -> "Alarm":
+        self.callbacks = []
+        clock = self.env
+        heappush(clock.heap, (time_ms, self.priority, next(clock.order), self))
+        return self
+
+
+class Clock(simpy.Environment):
+    def __init__(self, start_ms: float) -> None:
+        super().__init__(start_ms)
+        self.heap: list[Any] = self._queue
+        self.order = self._eid
+
+    def call_at(self, time_ms: float, callbacks: list[Callable[[Any], None]], task: Task) -> TaskEvent:
+        event = TaskEvent()
+        event.callbacks = callbacks
+        event.task = task
+        event.time_ms = time_ms
+        heappush(self.heap, (time_ms, TASK_EVENT, next(self.order), event))
+        return event
+
+    def last_task_event_ms(self) -> float:
+        """When the last landing or finish now scheduled is due."""
+        pending = (time_ms for time_ms, _, _, event in self.heap if type(event) is TaskEvent and event.callbacks)
+        return float(max(pending, default=self.now))

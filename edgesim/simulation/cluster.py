@@ -1,0 +1,110 @@
+"""A cluster: its link, its queue, and starting a picked task on a node."""
+
+import math
+from heapq import heappush
+from operator import attrgetter
+from typing import TYPE_CHECKING, Any
+
+from edgesim.simulation.clock import Alarm, Clock, Mailbox, Process, TaskEvent
+from edgesim.simulation.node import LiveNode
+from edgesim.simulation.outcome import Outcome
+from edgesim.simulation.queues import new_queue
+from edgesim.simulation.task import Task
+from edgesim.simulation.views import Cluster, Node
+from edgesim.workload.fit import TOLERANCE
+
+if TYPE_CHECKING:
+    from edgesim.simulation.gateway import LiveGateway
+
+
+class LiveCluster:
+    def __init__(self, clock: Clock, gateway: "LiveGateway", outcome: Outcome, position: int, first_node: int) -> None:
+        scenario = outcome.scenario
+        self.spec = spec = outcome.system.clusters[position]
+        self.clock, self.gateway, self.position, self.bit = clock, gateway, position, 1 << position
+        self.latency_ms = spec.latency_ms
+        self.bandwidth_mbps = spec.bandwidth_mbps or math.inf
+        self.shares_link = scenario.network.contention and spec.bandwidth_mbps is not None
+        self.link_free_ms = self._last_landing_ms = -math.inf
+        self.incoming: dict[int, TaskEvent] = {}
+        shape = attrgetter("cpu", "memory_gb", "disk_gb", "holders")
+        self.queue, self.heads = new_queue(scenario.queues.cluster, shape)
+        self.queue_size = scenario.queues.cluster or math.inf
+        self.queue_length = 0
+        """With the tasks on their way."""
+        self.revision = 0
+        self.due = False
+        self.timer: Alarm | None = None
+        self.first_option: tuple[Task, Node] | None = None
+        self.shares_in_use: list[Any] = [0.0] * len(spec.nodes)
+        """For each node, or None if it has changed since a policy last asked."""
+        self.nodes = [LiveNode(self, outcome, first_node + index, index) for index in range(len(spec.nodes))]
+        self.types_up = 0
+        self.count_nodes_up()
+        self.picks = Mailbox(clock)
+        self._on_landing = [self._land]
+        self._delivered_ms = outcome.delivered_ms.data
+        self.view = Cluster.of(self)
+        clock.process(self._place())
+
+    def count_nodes_up(self) -> None:
+        self.types_up = sum({node.type_if_up for node in self.nodes})
+        self.revision += 1
+
+    def has_option(self) -> bool:
+        nodes = self.nodes
+        for task in self.heads:
+            _, _, _, _, _, cpu, memory_gb, disk_gb, _, _, holders = task
+            cpu, memory_gb, disk_gb = cpu - TOLERANCE, memory_gb - TOLERANCE, disk_gb - TOLERANCE
+            for node in nodes:
+                if (
+                    cpu <= node.free_cpu
+                    and memory_gb <= node.free_memory_gb
+                    and disk_gb <= node.free_disk_gb
+                    and holders & node.type_if_up
+                ):
+                    self.first_option = task, node.view
+                    return True
+        self.first_option = None
+        return False
+
+    def make_due(self) -> None:
+        if not self.due:
+            self.due = True
+            heappush(self.gateway.due_clusters, self.position)
+
+    def send(self, task: Task, now_ms: float, decision_ms: float) -> float:
+        """Put a task on the link, and return when it lands."""
+        sending_ms = task.input_kb * 8 / self.bandwidth_mbps
+        lands_ms = now_ms + (decision_ms + (self.latency_ms + sending_ms))
+        if self.shares_link:
+            if self.link_free_ms > now_ms + decision_ms:
+                lands_ms = self.link_free_ms + (self.latency_ms + sending_ms)
+            self.link_free_ms = max(self.link_free_ms, now_ms + decision_ms) + sending_ms
+            self._last_landing_ms = lands_ms = max(lands_ms, self._last_landing_ms)  # rounding must not reorder them
+        self.incoming[task.id] = self.clock.call_at(lands_ms, self._on_landing, task)
+        self.revision += 1
+        self.queue_length += 1
+        if self.queue_length == self.queue_size:
+            self.gateway.with_room ^= self.bit
+        return lands_ms
+
+    def _land(self, landing: TaskEvent) -> None:
+        task = landing.task
+        del self.incoming[task.id]
+        self._delivered_ms[task.id] = landing.time_ms
+        self.queue.append(task)
+        self.gateway.due = True
+        self.make_due()
+
+    def _place(self) -> Process:
+        gateway, queue, queue_size, picks = self.gateway, self.queue, self.queue_size, self.picks
+        while True:
+            task, view = yield picks
+            queue.remove(task)
+            if self.queue_length == queue_size:
+                gateway.with_room |= self.bit
+            self.queue_length -= 1
+            self.revision += 1
+            gateway.due = True
+            view._live.start(task)

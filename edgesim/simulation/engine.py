@@ -1,0 +1,103 @@
+"""One run of the model, which pauses at each decision."""
+
+from collections.abc import Callable, Generator
+from heapq import heappop
+
+from edgesim.scenario.schema import Scenario
+from edgesim.scenario.system import System
+from edgesim.simulation.clock import Clock
+from edgesim.simulation.failures import Failures, fails_at_random
+from edgesim.simulation.gateway import LiveGateway
+from edgesim.simulation.outcome import Outcome
+from edgesim.simulation.picks import refusal
+from edgesim.simulation.policy import Pick, Wait
+from edgesim.simulation.task import FinishedTask, Task, each_task, holders_of
+from edgesim.simulation.views import Cluster, Gateway, Node
+from edgesim.simulation.waiting import Waiting
+from edgesim.workload.table import TaskTable
+
+Decisions = Generator[Gateway | Cluster, Pick, None]
+
+
+class Simulation:
+    def __init__(self, scenario: Scenario, system: System, tasks: TaskTable, replication: int) -> None:
+        holders = holders_of(system, tasks)
+        self.replication = replication
+        self.outcome = Outcome.blank(scenario, system, tasks, holders != 0)
+        """Complete once `decisions()` has ended."""
+        self._clock = Clock(min(0.0, float(tasks.arrival_ms[0])))
+        self._gateway = LiveGateway(self._clock, self.outcome, each_task(tasks, holders))
+        self.gateway = self._gateway.view
+        last_arrival_ms = float(tasks.arrival_ms.max(where=holders != 0, initial=self._clock.now))
+        self._waiting = Waiting(self._gateway, last_arrival_ms)
+        self.outcome.used_randomness = fails_at_random(self.outcome)
+        if scenario.outages or self.outcome.used_randomness:
+            Failures(self._gateway, self.outcome, replication, self._waiting.failures_matter)
+
+    def on_finish(self, listener: Callable[[FinishedTask], None]) -> None:
+        for cluster in self._gateway.clusters:
+            for node in cluster.nodes:
+                node.listeners.append(listener)
+
+    def decisions(self) -> Decisions:
+        """Yields the gateway or cluster that is being asked, and is sent its pick."""
+        clock, gateway, waiting = self._clock, self._gateway, self._waiting
+        heap, step = clock.heap, clock.step
+        clusters, due_clusters, global_queue = gateway.clusters, gateway.due_clusters, gateway.queue
+        while True:
+            while heap and heap[0][0] == clock._now:
+                step()
+            if due_clusters:
+                cluster = clusters[due_clusters[0]]
+                if cluster.has_option():
+                    pick = yield cluster.view
+                    if pick is cluster.first_option or _is_node_option(cluster.view, pick):
+                        waiting.in_vain = 0
+                        cluster.picks.deliver(pick)
+                        if cluster.queue:
+                            continue
+                    else:
+                        waiting.wait(cluster, _as_wait(cluster.view, pick))
+                cluster.due = False
+                heappop(due_clusters)
+            elif global_queue and gateway.due:
+                if not gateway.busy and gateway.has_option():
+                    pick = yield gateway.view
+                    if _is_cluster_option(gateway, pick):
+                        waiting.in_vain = 0
+                        gateway.picks.deliver(pick)
+                        continue
+                    waiting.wait(gateway, _as_wait(gateway.view, pick))
+                gateway.due = False
+            elif heap:
+                step()
+            else:
+                waiting.check_nothing_is_left()
+                return
+
+
+def _is_cluster_option(gateway: LiveGateway, pick: Pick) -> bool:
+    if type(pick) not in (tuple, list) or len(pick) != 2:  # type: ignore[arg-type]
+        return False
+    task, cluster = pick  # type: ignore[misc]
+    return (
+        type(cluster) is Cluster
+        and cluster._live.gateway is gateway
+        and type(task) is Task
+        and task in gateway.queue
+        and gateway.reach[task.holders] & gateway.with_room & cluster._live.bit != 0
+    )
+
+
+def _is_node_option(cluster: Cluster, pick: Pick) -> bool:
+    if type(pick) not in (tuple, list) or len(pick) != 2:  # type: ignore[arg-type]
+        return False
+    task, node = pick  # type: ignore[misc]
+    live = cluster._live
+    return type(node) is Node and node._live.cluster is live and type(task) is Task and task in live.queue and node.fits(task)
+
+
+def _as_wait(place: Gateway | Cluster, pick: Pick) -> Wait | None:
+    if pick is None or isinstance(pick, Wait):
+        return pick
+    raise refusal(place, pick)

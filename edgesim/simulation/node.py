@@ -1,0 +1,86 @@
+"""A node: it runs tasks side by side while they hold its cpu, memory and disk."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from edgesim.simulation.clock import TaskEvent
+from edgesim.simulation.outcome import Outcome
+from edgesim.simulation.task import FinishedTask, Task
+from edgesim.simulation.views import Node
+
+if TYPE_CHECKING:
+    from edgesim.simulation.cluster import LiveCluster
+
+
+class LiveNode:
+    def __init__(self, cluster: "LiveCluster", outcome: Outcome, number: int, position: int) -> None:
+        """`number` counts through the system and `position` through the cluster."""
+        self.spec = spec = outcome.system.nodes[number]
+        self.cluster, self.clock, self.number, self.position = cluster, cluster.clock, number, position
+        self.type_bit = 1 << list(outcome.system.node_types).index(spec.type_name)
+        self.type_if_up = self.type_bit
+        self.speed_ghz = float(spec.type.speed_ghz)
+        self.capacity = float(spec.type.cpu), float(spec.type.memory_gb), float(spec.type.disk_gb)
+        self.free_cpu, self.free_memory_gb, self.free_disk_gb = self.capacity
+        self.running: dict[int, TaskEvent] = {}
+        self.listeners: list[Callable[[FinishedTask], None]] = []
+        self._on_finish = [self._finish]
+        self._outcome = outcome
+        self._node, self._start_ms, self._finish_ms = outcome.node.data, outcome.start_ms.data, outcome.finish_ms.data
+        self.view = Node.of(self)
+
+    def start(self, task: Task) -> None:
+        row, _, _, _, mcycles, cpu, memory_gb, disk_gb, _, _, _ = task
+        clock = self.clock
+        self._node[row] = self.number
+        self._start_ms[row] = now_ms = clock._now
+        self.running[row] = clock.call_at(now_ms + mcycles / self.speed_ghz, self._on_finish, task)
+        self.free_cpu -= cpu
+        self.free_memory_gb -= memory_gb
+        self.free_disk_gb -= disk_gb
+        self.cluster.shares_in_use[self.position] = None
+
+    def _finish(self, finish: TaskEvent) -> None:
+        row, _, _, _, _, cpu, memory_gb, disk_gb, _, _, _ = finish.task
+        running, cluster = self.running, self.cluster
+        del running[row]
+        self._finish_ms[row] = finish.time_ms
+        if running:
+            self.free_cpu += cpu
+            self.free_memory_gb += memory_gb
+            self.free_disk_gb += disk_gb
+        else:  # rounding errors must not pile up
+            self.free_cpu, self.free_memory_gb, self.free_disk_gb = self.capacity
+        cluster.shares_in_use[self.position] = None
+        cluster.gateway.due = True
+        if cluster.queue:
+            cluster.make_due()
+        if self.listeners:
+            self._announce(finish)
+
+    def _announce(self, finish: TaskEvent) -> None:
+        row, outcome = finish.task.id, self._outcome
+        times = outcome.dispatched_ms.item(row), outcome.delivered_ms.item(row), self._start_ms[row], finish.time_ms
+        finished = FinishedTask._make((*finish.task, self.spec.cluster, self.spec.name, *times))
+        for listener in self.listeners:
+            listener(finished)
+
+    def crash(self) -> list[Task]:
+        """Stop everything that is running, and return it."""
+        lost = [finish.task for finish in self.running.values()]
+        for finish in self.running.values():
+            finish.callbacks = []
+        self.running.clear()
+        self.free_cpu, self.free_memory_gb, self.free_disk_gb = self.capacity
+        self.cluster.shares_in_use[self.position] = None
+        return lost
+
+    def share_in_use(self) -> float:
+        """The mean over the resources that it has."""
+        cpu, memory_gb, disk_gb = self.capacity
+        used = (
+            (cpu and 1 - self.free_cpu / cpu)
+            + (memory_gb and 1 - self.free_memory_gb / memory_gb)
+            + (disk_gb and 1 - self.free_disk_gb / disk_gb)
+        )
+        return used and used / (3 - self.capacity.count(0))
