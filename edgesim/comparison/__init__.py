@@ -1,0 +1,1 @@
+"""From runs to conclusions: means, intervals, paired tests and who won."""

@@ -1,0 +1,1 @@
+"""Conclusions for people: the printed table, Markdown and LaTeX, figures and report.html."""

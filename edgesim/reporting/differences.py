@@ -1,0 +1,68 @@
+"""The tables of `edgesim compare`: each policy against a baseline."""
+
+from collections.abc import Sequence
+
+from edgesim.comparison.groups import number_groups
+from edgesim.comparison.paired import compare
+from edgesim.comparison.standings import COUNTS_LOST_TASKS
+from edgesim.comparison.student import LEVEL
+from edgesim.errors import InputError
+from edgesim.reporting.study import Study
+from edgesim.reporting.table import Cell, Table
+from edgesim.reporting.verdicts import LOSES_MORE, caution_notes, evidence_notes
+from edgesim.reporting.wording import capitalised, label, p_value, signed_percent
+
+METHOD = (
+    "Differences are paired by replication, with 95% intervals. p is from a paired t-test, Holm-corrected over the "
+    "policies at one point. A positive gain is an improvement."
+)
+
+
+def difference_tables(study: Study, baseline: str | None, metrics: Sequence[str] | None) -> list[Table]:
+    """A table per metric, by default the headline ones. Each carries its own notes, so that it can stand alone."""
+    if len(study.policies) < 2:
+        raise InputError(f"policies: {study.name} ran only {label(study.policies[0])}. Add another policy to compare.")
+    metrics = metrics or [metric for metric in study.metrics if study.runs[metric].notna().any()]
+    comparison = compare(study.runs, study.keys, baseline, metrics)
+    baseline = study.policies[0] if baseline is None else baseline
+    comparison["point"] = number_groups(comparison, study.keys)
+    places = [study.describe(point) for point in study.points.index]
+    cautions = [note[2:] for note in caution_notes(study)] + evidence_notes(study)
+
+    tables = []
+    for metric, results in comparison.groupby("metric", sort=False):
+        measure = study.measure(metric)
+        standings = study.standings(metric).set_index(["point", "policy"])[["mean", "lost"]].to_dict("index")
+        sections: dict[str, list[list[Cell]]] = {}
+        for result in results.itertuples():
+            own, base = standings[result.point, result.policy], standings[result.point, baseline]
+            extra_lost = 0 if metric in COUNTS_LOST_TASKS else round(own["lost"] - base["lost"], 12)
+            finding = _finding(result.p_value, result.difference, result.improvement_pct, extra_lost)
+            first_row = [Cell(label(baseline)), Cell(measure.write(base["mean"])), *[Cell("")] * 3, Cell("baseline")]
+            sections.setdefault(places[result.point], [first_row]).append(
+                [
+                    Cell(label(result.policy)),
+                    Cell(measure.write(own["mean"]), LOSES_MORE if extra_lost > 0 else ""),
+                    Cell(measure.write(result.difference, result.difference_ci95, signed=True)),
+                    Cell(signed_percent(result.improvement_pct)),
+                    Cell(p_value(result.p_value)),
+                    Cell(finding, strong=finding == "better"),
+                ]
+            )
+        headers = ["policy", "mean", "difference", "gain", "p", "finding"]
+        table = Table(f"{capitalised(measure.heading)} against {label(baseline)}", headers, 1, sections)
+        lost_more = any(row[1].mark for row in table.rows)
+        table.notes = [METHOD, *[f"{LOSES_MORE} lost more tasks than the baseline."] * lost_more, *cautions]
+        tables.append(table)
+    return tables
+
+
+def _finding(p: float, difference: float, improvement_pct: float, extra_lost: float) -> str:
+    """Says `better` or `worse` only if the side that is ahead did not get there by losing more tasks."""
+    if not p < LEVEL:
+        return "unclear" if p >= LEVEL else "untested"
+    if improvement_pct > 0 and extra_lost <= 0:
+        return "better"
+    if improvement_pct < 0 and extra_lost >= 0:
+        return "worse"
+    return "higher" if difference > 0 else "lower"

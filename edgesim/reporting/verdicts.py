@@ -1,0 +1,111 @@
+"""Sentences that say who won, and where a mean could mislead."""
+
+import pandas as pd
+
+from edgesim.reporting.study import Study
+from edgesim.reporting.table import Table
+from edgesim.reporting.wording import capitalised, counted, label, listed, metric_title, percent
+
+WINS, TIES, LOSES_MORE = "*", "=", "!"
+_MARKS = {
+    WINS: "ahead of every other policy (paired t-tests, Holm-corrected, p < 0.05)",
+    TIES: "tied for the lead: the tests cannot tell these apart",
+    LOSES_MORE: "lost more tasks than another policy, so it cannot win",
+}
+CAUTION_LETTERS = {"L": ["rejected", "dropped", "failed"], "D": ["drift"], "S": ["source"]}
+
+
+def mark_notes(tables: list[Table]) -> list[str]:
+    used = "".join(cell.mark for table in tables for row in table.rows for cell in row)
+    return [f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used]
+
+
+def caution_letters(cautions: pd.DataFrame) -> str:
+    return "".join(letter for letter, kinds in CAUTION_LETTERS.items() if cautions[kinds].notna().any(axis=None))
+
+
+def verdict(study: Study, metric: str) -> str:
+    table = study.standings(metric)
+    if table["mean"].isna().all():
+        finding = "nothing to measure"
+    elif len(study.points) == 1:
+        finding = _verdict_at_one_point(table)
+    else:
+        wins = table.loc[table["wins"], "policy"].value_counts()
+        undecided = len(study.points) - wins.sum()
+        winners = (
+            listed((f"{label(name)} wins at {count:,}" for name, count in wins.items()), most=5) if len(wins) else ""
+        )
+        rest = f"; no clear winner at {undecided:,}" if undecided else ""
+        finding = f"{winners} of {len(study.points):,} points{rest}" if winners else "no clear winner at any point"
+    return f"{capitalised(metric_title(metric))}: {finding}."
+
+
+def _verdict_at_one_point(table: pd.DataFrame) -> str:
+    def names(column: str) -> str:
+        return listed(map(label, table.loc[table[column], "policy"]))
+
+    if table["wins"].any():
+        return f"{names('wins')} wins"
+    if table["ties"].any():
+        return f"no clear winner among {'the policies' if table['ties'].all() else names('ties')}"
+    if table["p_value"].notna().any() and table["loses_more"].any():
+        return f"no winner, as {names('loses_more')} lost more tasks than {names('leads')}"
+    return "no winner can be shown"
+
+
+def caution_notes(study: Study) -> list[str]:
+    """Each begins with the letter that marks its rows in the tables."""
+    cautions = study.cautions
+
+    def where(kind: str) -> str:
+        affected = cautions[kind].notna()
+        names = study.summary.loc[affected, "policy"].unique()
+        everyone = len(names) == len(study.policies) > 1
+        points, total = study.point_of_row[affected].nunique(), len(study.points)
+        place = f"; {points:,} of {counted(total, 'point')}" if total > 1 else ""
+        return f"({'every policy' if everyone else listed(map(label, names))}{place})"
+
+    def up_to(kind: str) -> str:
+        return "up to " if cautions[kind].nunique() > 1 else ""
+
+    def share(kind: str) -> str:
+        return up_to(kind) + percent(cautions[kind].max())
+
+    present = cautions.notna().any()
+    notes = []
+    if present["rejected"]:
+        work = study.summary["rejected_work_share"].max()
+        notes.append(
+            f"L Lost: {share('rejected')} of tasks, with {percent(work)} of the work, were rejected because no node "
+            f"could hold them {where('rejected')}."
+        )
+    if present["dropped"]:
+        notes.append(f"L Lost: {share('dropped')} of tasks were dropped at a full backlog {where('dropped')}.")
+    if present["failed"]:
+        notes.append(f"L Lost: {share('failed')} of tasks failed on nodes that went down {where('failed')}.")
+    if notes:
+        notes[-1] += " Delay and makespan leave lost tasks out."
+    if present["drift"]:
+        notes.append(
+            f"D Delay drifts: the last quarter of tasks took {up_to('drift')}{cautions['drift'].max():.1f}× as long as "
+            f"the second {where('drift')}. Under overload, mean delay grows with the length of the run."
+        )
+    if present["source"]:
+        notes.append(
+            f"S Most of the delay, {share('source')}, is spent at the source {where('source')}. "
+            "No policy can reorder the tasks there."
+        )
+    return notes
+
+
+def evidence_notes(study: Study) -> list[str]:
+    """Why intervals and tests are missing, if any are."""
+    if study.summary["replications"].max() < 2:
+        return ["One replication gives no intervals and no tests. Raise `replications` to get them."]
+    if not study.runs["independent"].all():
+        return [
+            "Replications that repeat the same tasks, with no randomness in the policy or the failures, give no "
+            "intervals and no tests. A trace's `limit` gives each replication its own slice."
+        ]
+    return []
