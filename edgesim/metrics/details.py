@@ -7,6 +7,7 @@ from edgesim.metrics.nodes import makespan_ms, node_figures
 from edgesim.simulation.outcome import Outcome
 from edgesim.workload.table import Column
 
+DETAILS = ("delays", "queues", "timeline", "node_use")
 MAX_DETAILED_POINTS = 32
 QUEUES = {
     "at_source": "at the source",
