@@ -10,6 +10,8 @@ from typing import TypeVar
 from edgesim import Cluster, Gateway, Node, Pick, Policy, Task
 
 Option = TypeVar("Option")
+SAME_SHARE = 1e-12
+"""Utilisations this close are a tie, which rounding must not break."""
 _speed, _mcycles = attrgetter("speed_ghz"), attrgetter("mcycles")
 
 
@@ -31,6 +33,9 @@ class Random(Policy):
         return self._any(gateway.options())
 
     def pick_node(self, cluster: Cluster) -> Pick:
+        queue = cluster.queue
+        if len(queue) == 1:
+            return queue[0], self._any(cluster.nodes_for(queue[0]))
         return self._any(cluster.options())
 
 
@@ -55,41 +60,53 @@ class LeastQueue(Policy):
             length = cluster.queue_length
             if length <= shortest:
                 used = cluster.utilization
-                if length < shortest or used < least_used:
+                if length < shortest or used < least_used - SAME_SHARE:
                     best, shortest, least_used = cluster, length, used
         return task, best
 
     def pick_node(self, cluster: Cluster) -> Pick:
         task, _ = cluster.first_option()
-        return task, max(cluster.nodes_for(task), key=_speed)
+        node = cluster.fastest_node_for(task)
+        return (task, node) if node else None
 
 
 class ShortestJobFirst(Policy):
     """The task with the least work goes where transfer and execution are shortest."""
 
     def __init__(self) -> None:
-        self._top_speeds: dict[int, list[float]] = {}
+        self._holding: dict[int, list[list[Node]]] = {}
+        """For tasks with the same `holders`: in each cluster, the nodes that could hold them, fastest first."""
 
     def pick_cluster(self, gateway: Gateway) -> Pick:
-        for task in sorted(gateway.queue, key=_mcycles):
+        for task in _shortest_first(gateway.queue):
             if clusters := gateway.clusters_for(task):
                 break
         best, least_ms, mcycles = clusters[0], math.inf, task.mcycles
-        top_speeds = self._top_speeds.get(task.holders) or self._find_top_speeds(gateway, task)
+        holding = self._holding.get(task.holders) or self._find_holding(gateway, task)
         for cluster in clusters:
-            exec_ms = mcycles / top_speeds[cluster.index]
-            if cluster.latency_ms + exec_ms < least_ms and (total_ms := cluster.transfer_ms(task) + exec_ms) < least_ms:
-                best, least_ms = cluster, total_ms
+            for node in holding[cluster.index]:
+                exec_ms = mcycles / node.speed_ghz
+                if cluster.latency_ms + exec_ms >= least_ms:
+                    break
+                if node.up:
+                    if (total_ms := cluster.transfer_ms(task) + exec_ms) < least_ms:
+                        best, least_ms = cluster, total_ms
+                    break
         return task, best
 
-    def _find_top_speeds(self, gateway: Gateway, task: Task) -> list[float]:
-        """In each cluster, the speed of the fastest node that could hold such a task."""
-        holding: list[list[Node]] = [[node for node in c.nodes if node.could_hold(task)] for c in gateway.clusters]
-        self._top_speeds[task.holders] = speeds = [max(map(_speed, nodes), default=0.0) for nodes in holding]
-        return speeds
+    def _find_holding(self, gateway: Gateway, task: Task) -> list[list[Node]]:
+        self._holding[task.holders] = holding = [
+            sorted((node for node in cluster.nodes if node.could_hold(task)), key=_speed, reverse=True)
+            for cluster in gateway.clusters
+        ]
+        return holding
 
     def pick_node(self, cluster: Cluster) -> Pick:
-        for task in sorted(cluster.queue, key=_mcycles):
-            if nodes := cluster.nodes_for(task):
-                break
-        return task, max(nodes, key=_speed)
+        for task in _shortest_first(cluster.queue):
+            if node := cluster.fastest_node_for(task):
+                return task, node
+        return None
+
+
+def _shortest_first(tasks: Sequence[Task]) -> Sequence[Task]:
+    return tasks if len(tasks) == 1 else sorted(tasks, key=_mcycles)

@@ -56,7 +56,8 @@ class Node:
         return spells
 
     def utilization(self):
-        return sum(self.used(key) / self.spec[key] for key in RESOURCES if self.spec.get(key)) / len(RESOURCES)
+        shares = [self.used(key) / self.spec[key] for key in RESOURCES if self.spec.get(key)]
+        return sum(shares) / len(shares)
 
 
 @dataclass(eq=False)
@@ -150,9 +151,9 @@ class Model:
             cluster.incoming.remove(task)
             cluster.queue.append(task)
             task.row["delivered_ms"] = self.now
+        self.switch_nodes()
         while self.to_arrive and self.to_arrive[0].arrival_ms == self.now:
             self.admit(self.to_arrive.pop(0))
-        self.switch_nodes()
 
     def take_due(self, events):
         due = [event for event in events if event[0] == self.now]
@@ -247,7 +248,7 @@ class Model:
         if self.policy == "round-robin":
             return (self.clusters.index(cluster) - self.last_cluster - 1) % len(self.clusters)
         if self.policy == "least-queue":
-            return cluster.length(), sum(node.utilization() for node in cluster.nodes) / len(cluster.nodes)
+            return cluster.length(), round(sum(node.utilization() for node in cluster.nodes) / len(cluster.nodes), 11)
         return cluster.latency_ms + cluster.sending_ms(task) + min(node.exec_ms(task) for node in cluster.holders(task))
 
 

@@ -38,7 +38,7 @@ def node_figures(outcome: Outcome) -> dict[str, NDArray[Any]]:
 
     def use(needs: Column, lost_ms: Column) -> Column:
         finished = np.bincount(node, needs * held_ms, count + 1)[:count]
-        return finished + np.bincount(lost_node, needs[lost_task] * lost_ms, count)
+        return np.add(finished, np.bincount(lost_node, needs[lost_task] * lost_ms, count), dtype=float)
 
     figures: dict[str, NDArray[Any]] = {"tasks": np.bincount(node, minlength=count + 1)[:count]}
     for name, key in RESOURCES.items():
@@ -46,7 +46,7 @@ def node_figures(outcome: Outcome) -> dict[str, NDArray[Any]]:
         figures[f"{name}_utilization"] = _share(used, of_each_node(outcome, key) * span_ms)
     up_ms = span_ms - np.bincount(down[:, 0].astype(int), within_makespan(down[:, 1:]), count)
     idle_w, busy_w = of_each_node(outcome, "idle_w"), of_each_node(outcome, "busy_w")
-    idle_w, busy_w = np.where(np.isnan(busy_w), idle_w, np.nan_to_num(idle_w)), np.fmax(idle_w, busy_w)
+    idle_w, busy_w = np.where(np.isnan(idle_w), 0 * busy_w, idle_w), np.where(np.isnan(busy_w), idle_w, busy_w)
     busy_ms = np.nan_to_num(figures["cpu_utilization"]) * span_ms
     figures["energy_j"] = (idle_w * up_ms + (busy_w - idle_w) * busy_ms) / 1000
     price = of_each_node(outcome, "price_per_cpu_hour")
@@ -62,11 +62,15 @@ def system_figures(outcome: Outcome, nodes: dict[str, NDArray[Any]]) -> dict[str
         capacity = of_each_node(outcome, key)
         has_any = capacity > 0
         shares = nodes[f"{name}_utilization"][has_any]
-        figures[f"{name}_utilization"] = float(np.average(shares, weights=capacity[has_any])) if len(shares) else math.nan
+        figures[f"{name}_utilization"] = (
+            float(np.average(shares, weights=capacity[has_any])) if len(shares) else math.nan
+        )
     for name in ("energy_j", "cost"):
         figures[name] = math.nan if np.isnan(nodes[name]).all() else float(np.nansum(nodes[name]))
     return figures
 
 
-def _share(part: Column, whole: Column) -> Column:
-    return np.divide(part, whole, out=np.full(len(part), np.nan), where=whole > 0)
+def _share(part: NDArray[Any], whole: NDArray[Any]) -> Column:
+    shares = np.full(len(part), np.nan)
+    np.divide(part, whole, out=shares, where=whole > 0)
+    return shares

@@ -63,8 +63,7 @@ def _delay_figures(outcome: Outcome) -> dict[str, float]:
         figures[f"total_{name}"] = float(between(*stage).sum())
         figures[f"mean_{name}"] = figures[f"total_{name}"] / count
     decision_ms = figures["mean_decision_ms"] = float(outcome.scenario.gateway.decision_ms)
-    travel_ms = float(between(outcome.dispatched_ms, outcome.delivered_ms).mean())
-    figures["mean_transfer_ms"] = max(travel_ms - decision_ms, 0.0)
+    figures["mean_transfer_ms"] = float(between(outcome.dispatched_ms + decision_ms, outcome.delivered_ms).mean())
     exec_ms, delay_ms = between(outcome.start_ms, outcome.finish_ms), between(arrival_ms, outcome.finish_ms)
     mean_exec_ms = figures["mean_exec_ms"] = float(exec_ms.mean())
     figures["mean_delay_ms"] = float(delay_ms.mean())

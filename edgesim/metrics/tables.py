@@ -48,7 +48,9 @@ def _task_table(outcome: Outcome) -> pa.Table:
         derived["deadline_ms"] = pa.nulls(len(tasks), pa.float64())
     return pa.table(
         {
-            name: derived[name] if name in derived else _column(getattr(tasks if hasattr(tasks, name) else outcome, name))
+            name: derived[name]
+            if name in derived
+            else _column(getattr(tasks if hasattr(tasks, name) else outcome, name))
             for name in TASK_COLUMNS
         }
     )

@@ -3,7 +3,7 @@
 A timeout takes a delay, and `now + (time - now)` is not always `time`. The model needs exact instants.
 """
 
-from collections.abc import Callable, Generator
+from collections.abc import Generator
 from heapq import heappush
 from typing import Any
 
@@ -20,11 +20,16 @@ TASK_EVENT, NODE_CHANGE, ARRIVAL = 1, 2, 3
 class TaskEvent(simpy.Event):
     """A landing or a finish. There are two for each task, so it skips what `Event` sets up."""
 
-    __slots__ = ("callbacks", "task", "time_ms")
-    __init__ = object.__init__
+    __slots__ = ("callbacks", "share", "task", "time_ms")
     _ok = True
-    task: Task
-    time_ms: float
+    share: float
+    """For a finish: what the task adds to its cluster's utilisation."""
+
+    def __init__(self, clock: "Clock", time_ms: float, callbacks: list[Any], task: Task) -> None:
+        self.callbacks = callbacks
+        self.task = task
+        self.time_ms = time_ms
+        heappush(clock.heap, (time_ms, TASK_EVENT, next(clock.order), self))
 
 
 class Mailbox(simpy.Event):
@@ -60,15 +65,6 @@ class Clock(simpy.Environment):
         self.heap: list[Any] = self._queue
         self.order = self._eid
 
-    def call_at(self, time_ms: float, callbacks: list[Callable[[Any], None]], task: Task) -> TaskEvent:
-        event = TaskEvent()
-        event.callbacks = callbacks
-        event.task = task
-        event.time_ms = time_ms
-        heappush(self.heap, (time_ms, TASK_EVENT, next(self.order), event))
-        return event
-
-    def last_task_event_ms(self) -> float:
-        """When the last landing or finish now scheduled is due."""
-        pending = (time_ms for time_ms, _, _, event in self.heap if type(event) is TaskEvent and event.callbacks)
-        return float(max(pending, default=self.now))
+    def pending_task_event(self) -> TaskEvent | None:
+        """Some landing or finish that is still to come, and one of the later ones."""
+        return next((event for *_, event in reversed(self.heap) if type(event) is TaskEvent and event.callbacks), None)

@@ -1,13 +1,14 @@
 """A cluster: its link, its queue, and starting a picked task on a node."""
 
 import math
+from collections.abc import Iterable
 from heapq import heappush
 from operator import attrgetter
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from edgesim.simulation.clock import Alarm, Clock, Mailbox, Process, TaskEvent
+from edgesim.simulation.clock import Alarm, Mailbox, Process, TaskEvent
 from edgesim.simulation.node import LiveNode
-from edgesim.simulation.outcome import Outcome
+from edgesim.simulation.outcome import Recorder
 from edgesim.simulation.queues import new_queue
 from edgesim.simulation.task import Task
 from edgesim.simulation.views import Cluster, Node
@@ -18,9 +19,9 @@ if TYPE_CHECKING:
 
 
 class LiveCluster:
-    def __init__(self, clock: Clock, gateway: "LiveGateway", outcome: Outcome, position: int, first_node: int) -> None:
-        scenario = outcome.scenario
-        self.spec = spec = outcome.system.clusters[position]
+    def __init__(self, gateway: "LiveGateway", recorder: Recorder, position: int, first_node: int) -> None:
+        scenario, clock = recorder.outcome.scenario, gateway.clock
+        self.spec = spec = recorder.outcome.system.clusters[position]
         self.clock, self.gateway, self.position, self.bit = clock, gateway, position, 1 << position
         self.latency_ms = spec.latency_ms
         self.bandwidth_mbps = spec.bandwidth_mbps or math.inf
@@ -36,14 +37,15 @@ class LiveCluster:
         self.due = False
         self.timer: Alarm | None = None
         self.first_option: tuple[Task, Node] | None = None
-        self.shares_in_use: list[Any] = [0.0] * len(spec.nodes)
-        """For each node, or None if it has changed since a policy last asked."""
-        self.nodes = [LiveNode(self, outcome, first_node + index, index) for index in range(len(spec.nodes))]
+        """Only while it is being asked."""
+        self.utilization = 0.0
+        self.nodes = [LiveNode(self, recorder, first_node + index, index) for index in range(len(spec.nodes))]
+        self.fastest_first = sorted(self.nodes, key=attrgetter("speed_ghz"), reverse=True)
         self.types_up = 0
         self.count_nodes_up()
         self.picks = Mailbox(clock)
         self._on_landing = [self._land]
-        self._delivered_ms = outcome.delivered_ms.data
+        self._recorder = recorder
         self.view = Cluster.of(self)
         clock.process(self._place())
 
@@ -51,9 +53,8 @@ class LiveCluster:
         self.types_up = sum({node.type_if_up for node in self.nodes})
         self.revision += 1
 
-    def has_option(self) -> bool:
-        nodes = self.nodes
-        for task in self.heads:
+    def first_fit(self, tasks: Iterable[Task], nodes: list[LiveNode]) -> tuple[Task, Node] | None:
+        for task in tasks:
             _, _, _, _, _, cpu, memory_gb, disk_gb, _, _, holders = task
             cpu, memory_gb, disk_gb = cpu - TOLERANCE, memory_gb - TOLERANCE, disk_gb - TOLERANCE
             for node in nodes:
@@ -63,10 +64,8 @@ class LiveCluster:
                     and disk_gb <= node.free_disk_gb
                     and holders & node.type_if_up
                 ):
-                    self.first_option = task, node.view
-                    return True
-        self.first_option = None
-        return False
+                    return task, node.view
+        return None
 
     def make_due(self) -> None:
         if not self.due:
@@ -82,7 +81,7 @@ class LiveCluster:
                 lands_ms = self.link_free_ms + (self.latency_ms + sending_ms)
             self.link_free_ms = max(self.link_free_ms, now_ms + decision_ms) + sending_ms
             self._last_landing_ms = lands_ms = max(lands_ms, self._last_landing_ms)  # rounding must not reorder them
-        self.incoming[task.id] = self.clock.call_at(lands_ms, self._on_landing, task)
+        self.incoming[task.id] = TaskEvent(self.clock, lands_ms, self._on_landing, task)
         self.revision += 1
         self.queue_length += 1
         if self.queue_length == self.queue_size:
@@ -91,8 +90,9 @@ class LiveCluster:
 
     def _land(self, landing: TaskEvent) -> None:
         task = landing.task
-        del self.incoming[task.id]
-        self._delivered_ms[task.id] = landing.time_ms
+        row = task.id
+        del self.incoming[row]
+        self._recorder.delivered_ms[row] = landing.time_ms
         self.queue.append(task)
         self.gateway.due = True
         self.make_due()

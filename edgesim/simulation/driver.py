@@ -13,7 +13,7 @@ import simpy
 
 from edgesim.errors import InputError, RunError
 from edgesim.randomness import stream
-from edgesim.simulation.engine import Simulation
+from edgesim.simulation.engine import Decisions, Simulation
 from edgesim.simulation.outcome import Outcome
 from edgesim.simulation.picks import PolicyFaultError
 from edgesim.simulation.policy import Policy
@@ -37,6 +37,11 @@ class Run:
 
 def picks_in_batches(policy: type[Policy]) -> bool:
     return policy.pick_batch.__func__ is not Policy.pick_batch.__func__  # type: ignore[attr-defined]
+
+
+def picks_nodes(policy: Policy) -> bool:
+    """Whether its pick in a cluster could be anything but the first option."""
+    return getattr(policy.pick_node, "__func__", None) is not Policy.pick_node or picks_in_batches(type(policy))
 
 
 def attach(policy: Policy, simulation: Simulation, *stream_name: str) -> None:
@@ -69,8 +74,12 @@ def _rng_states(run: Run) -> list[Any]:
     return [(generator.state, getattr(generator.seed_seq, "n_children_spawned", 0)) for generator in generators]
 
 
+def _decisions(run: Run) -> Decisions:
+    return run.simulation.decisions(ask_clusters=picks_nodes(run.cluster_policy))
+
+
 def _drive_alone(run: Run) -> None:
-    send = run.simulation.decisions().send
+    send = _decisions(run).send
     gateway, outcome = run.simulation.gateway, run.simulation.outcome
     pick_cluster, pick_node = run.gateway_policy.pick_cluster, run.cluster_policy.pick_node
     pick, timings = None, []
@@ -86,13 +95,13 @@ def _drive_alone(run: Run) -> None:
                 started = perf_counter()
                 pick = pick_cluster(place) if place is gateway else pick_node(place)
                 timings.append(perf_counter() - started)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise failure(error, run.name, run.label) from error
     outcome.picks, outcome.seconds_per_pick = picks, fmean(timings) if timings else None
 
 
 def _drive_together(runs: Sequence[Run]) -> None:
-    sends = {run: run.simulation.decisions().send for run in runs}
+    sends = {run: _decisions(run).send for run in runs}
     picks: dict[Run, Any] = dict.fromkeys(runs)
     seconds = 0.0
     while picks:
@@ -102,7 +111,7 @@ def _drive_together(runs: Sequence[Run]) -> None:
                 place = sends[run](pick)
             except StopIteration:
                 continue
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise failure(error, run.name, run.label) from error
             run.simulation.outcome.picks += 1
             policy = run.gateway_policy if type(place) is Gateway else run.cluster_policy
@@ -112,7 +121,7 @@ def _drive_together(runs: Sequence[Run]) -> None:
         for policy_class, batch in asks.items():
             try:
                 picks.update(zip(batch, policy_class.pick_batch(list(batch.values())), strict=True))
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 first, *others = batch
                 label = f"{first.label} or one of the {len(others)} runs batched with it" if others else first.label
                 raise failure(error, first.name, label) from error
@@ -122,7 +131,7 @@ def _drive_together(runs: Sequence[Run]) -> None:
         run.simulation.outcome.seconds_per_pick = seconds / total if total else None
 
 
-def failure(error: Exception, policy: str, label: str) -> RunError | InputError:
+def failure(error: BaseException, policy: str, label: str) -> RunError | InputError:
     """The error for a run that a policy broke, showing the policy's own lines and not the engine's."""
     who = f"policy {policy} ({label})" if label else f"policy {policy}"
     if isinstance(error, PolicyFaultError):

@@ -8,7 +8,7 @@ from edgesim.scenario.system import System
 from edgesim.simulation.clock import Clock
 from edgesim.simulation.failures import Failures, fails_at_random
 from edgesim.simulation.gateway import LiveGateway
-from edgesim.simulation.outcome import Outcome
+from edgesim.simulation.outcome import Outcome, Recorder
 from edgesim.simulation.picks import refusal
 from edgesim.simulation.policy import Pick, Wait
 from edgesim.simulation.task import FinishedTask, Task, each_task, holders_of
@@ -26,7 +26,8 @@ class Simulation:
         self.outcome = Outcome.blank(scenario, system, tasks, holders != 0)
         """Complete once `decisions()` has ended."""
         self._clock = Clock(min(0.0, float(tasks.arrival_ms[0])))
-        self._gateway = LiveGateway(self._clock, self.outcome, each_task(tasks, holders))
+        self._recorder = Recorder(self.outcome)
+        self._gateway = LiveGateway(self._clock, self._recorder, each_task(tasks, holders))
         self.gateway = self._gateway.view
         last_arrival_ms = float(tasks.arrival_ms.max(where=holders != 0, initial=self._clock.now))
         self._waiting = Waiting(self._gateway, last_arrival_ms)
@@ -39,8 +40,11 @@ class Simulation:
             for node in cluster.nodes:
                 node.listeners.append(listener)
 
-    def decisions(self) -> Decisions:
-        """Yields the gateway or cluster that is being asked, and is sent its pick."""
+    def decisions(self, ask_clusters: bool = True) -> Decisions:
+        """Yields the gateway or cluster that is being asked, and is sent its pick.
+
+        Without `ask_clusters`, each cluster takes its first option.
+        """
         clock, gateway, waiting = self._clock, self._gateway, self._waiting
         heap, step = clock.heap, clock.step
         clusters, due_clusters, global_queue = gateway.clusters, gateway.due_clusters, gateway.queue
@@ -49,9 +53,14 @@ class Simulation:
                 step()
             if due_clusters:
                 cluster = clusters[due_clusters[0]]
-                if cluster.has_option():
-                    pick = yield cluster.view
-                    if pick is cluster.first_option or _is_node_option(cluster.view, pick):
+                first = cluster.first_fit(cluster.heads, cluster.nodes)
+                if first:
+                    pick: Pick = first
+                    if ask_clusters:
+                        cluster.first_option = first
+                        pick = yield cluster.view
+                        cluster.first_option = None
+                    if pick is first or _is_node_option(cluster.view, pick):
                         waiting.in_vain = 0
                         cluster.picks.deliver(pick)
                         if cluster.queue:
@@ -61,9 +70,11 @@ class Simulation:
                 cluster.due = False
                 heappop(due_clusters)
             elif global_queue and gateway.due:
-                if not gateway.busy and gateway.has_option():
+                if not gateway.busy and (oldest := gateway.oldest_with_option()):
+                    gateway.first_task, gateway.offered = oldest, None
                     pick = yield gateway.view
-                    if _is_cluster_option(gateway, pick):
+                    gateway.first_task = None
+                    if pick is gateway.offered is not None or _is_cluster_option(gateway, pick):
                         waiting.in_vain = 0
                         gateway.picks.deliver(pick)
                         continue
@@ -73,6 +84,7 @@ class Simulation:
                 step()
             else:
                 waiting.check_nothing_is_left()
+                self._recorder.close()
                 return
 
 
@@ -94,7 +106,13 @@ def _is_node_option(cluster: Cluster, pick: Pick) -> bool:
         return False
     task, node = pick  # type: ignore[misc]
     live = cluster._live
-    return type(node) is Node and node._live.cluster is live and type(task) is Task and task in live.queue and node.fits(task)
+    return (
+        type(node) is Node
+        and node._live.cluster is live
+        and type(task) is Task
+        and task in live.queue
+        and node.fits(task)
+    )
 
 
 def _as_wait(place: Gateway | Cluster, pick: Pick) -> Wait | None:

@@ -27,6 +27,7 @@ def fails_at_random(outcome: Outcome) -> bool:
 def node_changes(outcome: Outcome, replication: int) -> Iterator[Change]:
     """In order of time, and the same whatever the policy does."""
     scenario, system = outcome.scenario, outcome.system
+    first_arrival_ms = float(outcome.tasks.arrival_ms[0])
     scheduled = sorted(
         (float(time_ms), number, step)
         for outage in scenario.outages
@@ -38,9 +39,11 @@ def node_changes(outcome: Outcome, replication: int) -> Iterator[Change]:
         assert node.type.mtbf_ms is not None
         assert node.type.repair_ms is not None
         rng = stream(scenario.seed, replication, "failures", node.name)
-        time_ms = float(outcome.tasks.arrival_ms[0])
+        time_ms = None
         while True:
             spells = draw(node.type.mtbf_ms, rng, DRAWS).tolist(), draw(node.type.repair_ms, rng, DRAWS).tolist()
+            if time_ms is None:  # from time 0, unless a trace's clock is so far on that getting there would take long
+                time_ms = 0.0 if 0 <= first_arrival_ms <= sum(spells[0]) else first_arrival_ms
             for up_ms, down_ms in zip(*spells, strict=True):
                 time_ms = max(time_ms + up_ms, math.nextafter(time_ms, math.inf))
                 yield time_ms, number, 1

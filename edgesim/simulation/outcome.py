@@ -1,7 +1,7 @@
 """What happened in one run."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -68,7 +68,10 @@ class Outcome:
             holdable.astype(np.int32),
             on_arrival,
             on_arrival.copy(),
-            *(np.full(len(tasks), np.nan) for _ in range(4)),
+            dispatched_ms=np.full(len(tasks), np.nan),
+            delivered_ms=np.full(len(tasks), np.nan),
+            start_ms=np.full(len(tasks), np.nan),
+            finish_ms=np.full(len(tasks), np.nan),
         )
 
     @property
@@ -76,3 +79,21 @@ class Outcome:
         """A position in `system.clusters`, or -1."""
         of_node = [position for position, cluster in enumerate(self.system.clusters) for _ in cluster.nodes]
         return np.array([*of_node, -1], dtype=np.int32)[self.node]
+
+
+class Recorder:
+    """The engine's hold on an outcome. A memoryview takes one number several times faster than its array does."""
+
+    def __init__(self, outcome: Outcome) -> None:
+        def writer(column: NDArray[Any]) -> Any:
+            return column.data
+
+        self.outcome = outcome
+        self.node = writer(outcome.node)
+        self.admitted_ms, self.queued_ms = writer(outcome.admitted_ms), writer(outcome.queued_ms)
+        self.dispatched_ms, self.delivered_ms = writer(outcome.dispatched_ms), writer(outcome.delivered_ms)
+        self.start_ms, self.finish_ms = writer(outcome.start_ms), writer(outcome.finish_ms)
+
+    def close(self) -> None:
+        """The engine's parts refer to one another, and would keep the columns until a full garbage collection."""
+        vars(self).clear()

@@ -13,12 +13,14 @@ class PolicyFaultError(RunError):
 
 def refusal(place: Gateway | Cluster, pick: object) -> PolicyFaultError:
     where = "the gateway" if isinstance(place, Gateway) else f"cluster {place.name}"
-    return PolicyFaultError(f"made a pick at {where}, at {place.now_ms:g} ms, that is not an option: {_why(place, pick)}")
+    return PolicyFaultError(
+        f"made a pick at {where}, at {place.now_ms:g} ms, that is not an option: {_why(place, pick)}"
+    )
 
 
 def _why(place: Gateway | Cluster, pick: object) -> str:
     match place, pick:
-        case ((Gateway(), (Task() as task, Cluster())) | (Cluster(), (Task() as task, Node()))) if (
+        case (Gateway(), (Task() as task, Cluster())) | (Cluster(), (Task() as task, Node())) if (
             task not in place.queue
         ):
             return f"task {task.task} is not in its queue"

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from edgesim.simulation.clock import ARRIVAL, Alarm, Clock, Mailbox, Process
-from edgesim.simulation.outcome import DROPPED, REJECTED, Outcome
+from edgesim.simulation.clock import ARRIVAL, Alarm, Mailbox, Process
+from edgesim.simulation.outcome import DROPPED, REJECTED, Recorder
+from edgesim.simulation.queues import insert_by_age
 from edgesim.simulation.task import Task
 
 if TYPE_CHECKING:
@@ -17,15 +18,17 @@ if TYPE_CHECKING:
 
 
 class Source:
-    def __init__(self, clock: Clock, gateway: "LiveGateway", outcome: Outcome, tasks: Iterator[Task]) -> None:
+    def __init__(self, gateway: "LiveGateway", recorder: Recorder, tasks: Iterator[Task]) -> None:
+        clock, outcome = gateway.clock, recorder.outcome
         queues = outcome.scenario.queues
-        self.clock, self.gateway, self.outcome = clock, gateway, outcome
+        self.clock, self.gateway, self._recorder = clock, gateway, recorder
         self.backlog: deque[Task] = deque()
         self._backlog_size = math.inf if queues.backlog is None else queues.backlog
         self._returned: list[Task] = []
+        self._in_order = True
+        """Until a lost task returns, whatever joins a queue is the youngest there."""
         self._first_in_line: Task | None = None
         self._room = Mailbox(clock)
-        self._admitted_ms, self._queued_ms = outcome.admitted_ms.data, outcome.queued_ms.data
         self._rejected = np.flatnonzero(outcome.status == REJECTED)
         self.process = clock.process(self._arrivals(tasks, drops=queues.overflow == "drop"))
 
@@ -35,8 +38,9 @@ class Source:
         queue, queue_size = gateway.queue, gateway.queue_size
         alarm = Alarm(clock, ARRIVAL)
         for task in tasks:
-            if task.arrival_ms > clock._now:
-                yield alarm.at(task.arrival_ms)
+            arrival_ms = task.arrival_ms
+            if arrival_ms > clock._now:
+                yield alarm.at(arrival_ms)
                 if len(queue) < queue_size:
                     queue.append(task)
                     gateway.due = True
@@ -54,26 +58,33 @@ class Source:
         return len(self.backlog) >= self._backlog_size and len(self.gateway.queue) >= self.gateway.queue_size
 
     def _admit(self, task: Task) -> None:
-        gateway = self.gateway
-        self._admitted_ms[task.id] = now_ms = self.clock._now
-        if len(gateway.queue) < gateway.queue_size:
-            self._queued_ms[task.id] = now_ms
-            gateway.queue.append(task)
-            gateway.due = True
-        else:
+        self._recorder.admitted_ms[task.id] = self.clock._now
+        if len(self.gateway.queue) < self.gateway.queue_size:
+            self._enqueue(task)
+        elif self._in_order:
             self.backlog.append(task)
+        else:
+            insert_by_age(self.backlog, task)
+
+    def _enqueue(self, task: Task) -> None:
+        gateway = self.gateway
+        self._recorder.queued_ms[task.id] = self.clock._now
+        gateway.due = True
+        if self._in_order:
+            gateway.queue.append(task)
+        else:
+            insert_by_age(gateway.queue, task)
 
     def _drop(self, task: Task) -> None:
-        self.outcome.status[task.id] = DROPPED
-        self.outcome.attempts[task.id] = 0
-        self._admitted_ms[task.id] = self._queued_ms[task.id] = math.nan
+        outcome = self._recorder.outcome
+        outcome.status[task.id] = DROPPED
+        outcome.attempts[task.id] = 0
+        outcome.admitted_ms[task.id] = outcome.queued_ms[task.id] = math.nan
 
     def move_up(self) -> None:
         """A task has left a full global queue."""
         if self.backlog:
-            task = self.backlog.popleft()
-            self._queued_ms[task.id] = self.clock._now
-            self.gateway.queue.append(task)
+            self._enqueue(self.backlog.popleft())
         if self._returned:
             self._admit(heappop(self._returned))
         elif self._first_in_line:
@@ -82,6 +93,7 @@ class Source:
     def take_back(self, lost: Iterable[Task]) -> None:
         for task in lost:
             heappush(self._returned, task)
+            self._in_order = False
         while self._returned and not self._is_full():
             self._admit(heappop(self._returned))
 
@@ -90,6 +102,6 @@ class Source:
         if self._first_in_line is None:
             return len(self._returned)
         first = self._first_in_line.id
-        end = int(self.outcome.tasks.arrival_ms.searchsorted(self.clock._now, side="right"))
+        end = int(self._recorder.outcome.tasks.arrival_ms.searchsorted(self.clock._now, side="right"))
         rejected = self._rejected.searchsorted(end) - self._rejected.searchsorted(first) if len(self._rejected) else 0
         return len(self._returned) + end - first - int(rejected)

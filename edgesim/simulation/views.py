@@ -141,12 +141,7 @@ class Cluster:
     @property
     def utilization(self) -> float:
         """The mean of its nodes' `utilization`."""
-        shares = self._live.shares_in_use
-        while None in shares:
-            position = shares.index(None)
-            shares[position] = self._live.nodes[position].share_in_use()
-        total: float = sum(shares)
-        return total / len(shares)
+        return self._live.utilization
 
     @property
     def link_wait_ms(self) -> float:
@@ -189,15 +184,19 @@ class Cluster:
             and holders & node.type_if_up
         ]
 
+    def fastest_node_for(self, task: Task) -> Node | None:
+        """The fastest of `nodes_for(task)`, and of equals the first declared."""
+        live = self._live
+        option = live.first_fit((task,), live.fastest_first)
+        return option[1] if option else None
+
     def options(self) -> list[tuple[Task, Node]]:
         """Every pair that may be picked: tasks in order of landing, and each one's nodes as declared."""
         return [(task, node) for task in self._live.queue for node in self.nodes_for(task)]
 
     def first_option(self) -> tuple[Task, Node]:
-        """`options()[0]`, at no cost. For the cluster that is being asked."""
-        option = self._live.first_option
-        assert option
-        return option
+        """`options()[0]`, at no cost for the cluster that is being asked."""
+        return self._live.first_option or self.options()[0]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -221,7 +220,7 @@ class Gateway:
 
     @property
     def queue(self) -> tuple[Task, ...]:
-        """The global queue, in order of entry."""
+        """The global queue, oldest first."""
         return tuple(self._live.queue)
 
     @property
@@ -255,11 +254,11 @@ class Gateway:
     def first_option(self, start: int = 0) -> tuple[Task, Cluster]:
         """The first task with an option, and its first cluster from position `start` on, wrapping round.
 
-        Its cost does not grow with the system. For use while the gateway is being asked.
+        While the gateway is being asked, its cost does not grow with the system.
         """
         live = self._live
-        task = live.first_task
-        assert task
+        task = live.first_task or self.options()[0][0]
         bits = live.reach[task.holders] & live.with_room
         bits = bits >> start << start or bits
-        return task, self.clusters[(bits & -bits).bit_length() - 1]
+        live.offered = option = task, self.clusters[(bits & -bits).bit_length() - 1]
+        return option

@@ -1,6 +1,6 @@
 """A policy's waits: their timers, and telling when they would never end."""
 
-from edgesim.simulation.clock import Alarm
+from edgesim.simulation.clock import Alarm, TaskEvent
 from edgesim.simulation.cluster import LiveCluster
 from edgesim.simulation.gateway import LiveGateway
 from edgesim.simulation.picks import PolicyFaultError
@@ -13,7 +13,8 @@ SHORTEST_TIMER_MS = 1e-9
 class Waiting:
     def __init__(self, gateway: LiveGateway, last_arrival_ms: float) -> None:
         self._gateway, self._clock = gateway, gateway.clock
-        self._active_until_ms = self._last_arrival_ms = last_arrival_ms
+        self._last_arrival_ms = last_arrival_ms
+        self._pending: TaskEvent | None = None
         self.in_vain = 0
         """Waits and node changes in a row that could lead nowhere. Each pick sets it back."""
 
@@ -35,26 +36,31 @@ class Waiting:
             raise PolicyFaultError(f"waited {MOST_WAITS:,} times in a row {why}. {self._what_is_left()}")
 
     def _is_idle(self) -> bool:
-        now_ms = self._clock._now
-        if now_ms >= self._active_until_ms:
-            self._active_until_ms = max(self._last_arrival_ms, self._clock.last_task_event_ms())
-        return now_ms >= self._active_until_ms
+        """Whether no task is running, on its way or still to arrive."""
+        if self._clock._now < self._last_arrival_ms or (self._pending and self._pending.callbacks):
+            return False
+        self._pending = self._clock.pending_task_event()
+        return self._pending is None
 
     def failures_matter(self) -> bool:
         """Random failures never run out, so they must stop when the work is done or a policy has given up."""
-        if self._clock._now < self._last_arrival_ms or not self._is_idle():
+        if not self._is_idle():
             return True
         places = self._places()
         if not any(place.queue for place in places):
             return self._gateway.source.process.is_alive
         has_timer = any(place.timer and place.timer.callbacks for place in places)
-        if not has_timer and any(place.has_option() for place in places):
+        if not has_timer and self._has_option():
             self.in_vain += 1
         return self.in_vain < MOST_WAITS
 
     def check_nothing_is_left(self) -> None:
         if any(place.queue for place in self._places()):
             raise PolicyFaultError(f"waited when nothing was left to wait for. {self._what_is_left()}")
+
+    def _has_option(self) -> bool:
+        gateway = self._gateway
+        return bool(gateway.oldest_with_option()) or any(c.first_fit(c.heads, c.nodes) for c in gateway.clusters)
 
     def _places(self) -> list[LiveGateway | LiveCluster]:
         return [self._gateway, *self._gateway.clusters]
