@@ -1,0 +1,104 @@
+"""The strongest rule we know."""
+
+import math
+from collections.abc import Sequence
+from operator import itemgetter
+from typing import Any
+
+from edgesim import Cluster, Gateway, Node, Pick, Policy, Task, Wait
+
+from .demand import Demand
+from .plans import ClusterPlan, Estimate, Plans, wait_for
+from .shortlist import MOST_TASKS, smallest_first
+
+_cost = itemgetter(0)
+_NOT_HELD: tuple[float, Any, int] = -math.inf, None, 0
+
+
+class EarliestFinish(Policy):
+    """The task with the least work goes where it ends first, with a price on the nodes that large tasks need.
+
+    `price` scales that price. The gateway holds a task that would wait in its best cluster for longer than
+    `patience` typical execution times. A cluster counts a wait for a better node `wait_weight` times.
+    """
+
+    def __init__(self, price: float = 6.0, patience: float = 0.25, wait_weight: float = 3.0) -> None:
+        if min(price, patience, wait_weight) < 0:
+            raise ValueError("price, patience and wait_weight must be 0 or more.")
+        self._price, self._patience, self._wait_weight = price, patience, wait_weight
+        self._plans: Plans | None = None
+        self._held: dict[int, tuple[float, ClusterPlan, int]] = {}
+        """Until when each task is held for which cluster, as long as that cluster's plan stays the same."""
+        self._alarm_ms = math.inf
+
+    def _start(self, gateway: Gateway) -> Plans:
+        self._plans = Plans(gateway, Demand(gateway, self._price))
+        return self._plans
+
+    def pick_cluster(self, gateway: Gateway) -> Pick:
+        plans = self._plans or self._start(gateway)
+        plans.look()
+        patience_ms, full, now_ms = self._patience * plans.demand.unit_ms, plans.opens_in_ms, plans.now_ms
+        tasks, held, alarm_ms = smallest_first(gateway.queue, gateway.clusters_for), self._held, math.inf
+        for task in tasks:
+            until_ms, plan, edition = held.get(task.id, _NOT_HELD)
+            if now_ms >= until_ms or plan.edition != edition:
+                estimate = min(plans.estimates(task), key=_cost)
+                _, wait_ms, _, _, _, plan = estimate
+                if wait_ms <= patience_ms and plan not in full:
+                    return self._send(task, estimate, now_ms)
+                until_ms = now_ms + full.get(plan, 0.0) + max(wait_ms - patience_ms, 0.0)
+                held[task.id] = until_ms, plan, plan.edition
+            if plan not in full and until_ms < alarm_ms:
+                alarm_ms = until_ms
+        if len(tasks) == MOST_TASKS or gateway.queue_length >= gateway.queue_size or not gateway.is_active:
+            return self._send(*_least_loss(tasks, plans), now_ms)
+        if alarm_ms == math.inf or alarm_ms == self._alarm_ms:
+            return None
+        self._alarm_ms = alarm_ms
+        return Wait(alarm_ms - now_ms + patience_ms / 100)
+
+    def _send(self, task: Task, estimate: Estimate, now_ms: float) -> Pick:
+        self._held.pop(task.id, None)
+        estimate[5].sent(task, estimate, now_ms)
+        return task, estimate[5].cluster
+
+    def pick_node(self, cluster: Cluster) -> Pick:
+        plans = self._plans or self._start(cluster.gateway)
+        plan, now_ms = plans.clusters[cluster.index], cluster.now_ms
+        for task in smallest_first(cluster.queue, cluster.nodes_for):
+            start_ms, booked = plan.bookings.get(task.id, (None, None))
+            as_planned = booked and start_ms == now_ms and booked.fits(task)
+            if node := booked if as_planned else self._node_to_start_on(task, cluster, plans):
+                plan.started(task, node, now_ms)
+                return task, node
+        return None
+
+    def _node_to_start_on(self, task: Task, cluster: Cluster, plans: Plans) -> Node | None:
+        """The cheapest where it fits now, or None if it is better off waiting for another."""
+        demand, fitting = plans.demand, cluster.nodes_for(task)
+        booking = plans.clusters[cluster.index].bookings.get(task.id)
+        if booking and booking[1] in fitting:
+            fitting.insert(0, booking[1])
+        cheaper: dict[str, float] = {}
+        for cost_ms, _, _, kind in demand.offers(task):
+            name = demand.types[kind].type
+            for node in fitting:
+                if node.type == name:
+                    busy = [other for other in cluster.nodes if other.type in cheaper and other.up]
+                    waits = (
+                        cheaper[one.type] + self._wait_weight * wait_for(one, task, cluster.now_ms) for one in busy
+                    )
+                    return node if min(waits, default=math.inf) >= cost_ms else None
+            cheaper[name] = cost_ms
+        return None
+
+
+def _least_loss(tasks: Sequence[Task], plans: Plans) -> tuple[Task, Estimate]:
+    """The option that costs least beyond its task's best."""
+    losses = []
+    for task in tasks:
+        estimates = plans.estimates(task)
+        least_ms = min(estimates, key=_cost)[0]
+        losses += [(one[0] - least_ms, task, one) for one in estimates if one[5] not in plans.opens_in_ms]
+    return min(losses, key=_cost)[1:]
