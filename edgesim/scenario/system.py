@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from edgesim.scenario.schema import NodeType, Scenario
+from edgesim.scenario.schema import ClusterGroup, NodeType, Scenario
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,16 +36,28 @@ class System:
         return [index for index, node in enumerate(self.nodes) if node.name == target or node.cluster in copies]
 
 
+def cluster_names(key: str, group: ClusterGroup) -> list[str]:
+    return [key] if group.count is None else [f"{key}-{copy}" for copy in range(group.count)]
+
+
+def node_names(cluster: str, group: ClusterGroup) -> list[tuple[str, str]]:
+    """Each node's name, and its type's."""
+    return [
+        (f"{cluster}/{type_name}-{number}", type_name)
+        for type_name, count in group.nodes.items()
+        for number in range(count * group.node_multiplier)
+    ]
+
+
 def build_system(scenario: Scenario) -> System:
     clusters = []
     for key, group in scenario.clusters.items():
         latency_ms = scenario.network.latency_ms if group.latency_ms is None else group.latency_ms
-        link = group if "bandwidth_mbps" in group.model_fields_set else scenario.network
-        for name in [key] if group.count is None else [f"{key}-{copy}" for copy in range(group.count)]:
+        link = group if group.has_own_bandwidth else scenario.network
+        for name in cluster_names(key, group):
             nodes = tuple(
-                NodeSpec(f"{name}/{type_name}-{number}", name, type_name, scenario.node_types[type_name])
-                for type_name, count in group.nodes.items()
-                for number in range(count * group.node_multiplier)
+                NodeSpec(node, name, type_name, scenario.node_types[type_name])
+                for node, type_name in node_names(name, group)
             )
             clusters.append(ClusterSpec(name, key, float(latency_ms), link.bandwidth_mbps, nodes))
     nodes = tuple(node for cluster in clusters for node in cluster.nodes)
