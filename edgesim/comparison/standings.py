@@ -5,12 +5,10 @@ from collections.abc import Sequence
 import pandas as pd
 
 from edgesim.comparison.groups import first_rows, number_groups
+from edgesim.comparison.losses import extra_loss, lost_share
 from edgesim.comparison.paired import paired_tests
 from edgesim.comparison.student import LEVEL, estimate
 from edgesim.metrics.catalog import METRICS
-
-# A lost task counts as a missed deadline, so losing tasks cannot flatter this figure.
-COUNTS_LOST_TASKS = frozenset({"deadline_miss_rate"})
 
 
 def standings(runs: pd.DataFrame, sweep_keys: Sequence[str], metric: str) -> pd.DataFrame:
@@ -21,13 +19,13 @@ def standings(runs: pd.DataFrame, sweep_keys: Sequence[str], metric: str) -> pd.
     from it. A policy that `loses_more` tasks than another does neither.
     """
     points, cells = number_groups(runs, sweep_keys), number_groups(runs, [*sweep_keys, "policy"])
-    values = pd.DataFrame({"mean": runs[metric], "lost": 1 - runs["done"] / runs["tasks"]}).astype(float)
+    values = pd.DataFrame({"mean": runs[metric], "lost": lost_share(runs)}).astype(float)
     estimates = estimate(values, cells, runs["independent"])
     table = first_rows(pd.DataFrame({"point": points, "policy": runs["policy"].astype(str)}), cells)
     table = table.join(estimates.mean).assign(ci95=estimates.ci95["mean"])
     point = table["point"]
-    extra_lost = table["lost"] - table["lost"].groupby(point).transform("min")
-    table["loses_more"] = (extra_lost > 1e-12) & (metric not in COUNTS_LOST_TASKS)
+    loses_fewest = cells.isin(table["lost"].groupby(point).idxmin())
+    table["loses_more"] = extra_loss(runs, points, cells, loses_fewest, metric) > 0
 
     sign = -1 if METRICS[metric].better == "higher" else 1
     contenders = table[~table["loses_more"] & table["mean"].notna()]

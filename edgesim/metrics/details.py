@@ -3,11 +3,11 @@
 import numpy as np
 import pyarrow as pa
 
-from edgesim.metrics.nodes import makespan_ms, node_figures
+from edgesim.metrics.nodes import RESOURCES, makespan_ms, node_figures
 from edgesim.simulation.outcome import Outcome
 from edgesim.workload.table import Column
 
-DETAILS = ("delays", "queues", "timeline", "node_use")
+DETAILS = ("delays", "queues", "timeline", "interruptions", "node_use")
 MAX_DETAILED_POINTS = 32
 QUEUES = {
     "at_source": "at the source",
@@ -15,9 +15,10 @@ QUEUES = {
     "in_global_queue": "in the global queue",
     "in_cluster_queues": "in cluster queues",
 }
-_DELAY_SHARES = np.array([*(np.arange(50) / 50), 0.99, 0.995, 0.999, 1.0])
+_DELAY_SHARES = np.array([*range(0, 900, 20), *range(900, 990, 10), *range(990, 1001)]) / 1000
 _TIME_STEPS = 100
 _MOST_NODE_ROWS = 512
+_MOST_INTERRUPTIONS = 1000
 _CHUNK = 1_000_000
 
 
@@ -34,10 +35,12 @@ def timeline_length(nodes: int) -> int:
 def detail_tables(outcome: Outcome) -> dict[str, pa.Table]:
     """Times count from the first arrival."""
     origin_ms = float(outcome.tasks.arrival_ms[0])
+    timeline = _first_tasks_to_start(outcome, origin_ms)
     return {
         "delays": _delay_quantiles(outcome),
         "queues": _queue_lengths(outcome, origin_ms),
-        "timeline": _first_tasks_to_start(outcome, origin_ms),
+        "timeline": timeline,
+        "interruptions": _interruptions(outcome, origin_ms, timeline["finish_ms"].to_numpy().max(initial=0)),
         "node_use": _node_use(outcome),
     }
 
@@ -99,10 +102,30 @@ def _first_tasks_to_start(outcome: Outcome, origin_ms: float) -> pa.Table:
     )
 
 
+def _interruptions(outcome: Outcome, origin_ms: float, until_ms: float) -> pa.Table:
+    """The nodes' spells down, and the attempts that these cut short, as far as the timeline goes."""
+    lost = np.array(outcome.lost_attempts, dtype=float).reshape(-1, 4)[:, 1:]
+    spells = np.concatenate([lost, np.array(outcome.downtime, dtype=float).reshape(-1, 3)])
+    start_ms, end_ms = np.clip(spells[:, 1:] - origin_ms, 0, until_ms).T
+    rows = np.flatnonzero(start_ms < end_ms)
+    rows = rows[np.argsort(start_ms[rows], kind="stable")[:_MOST_INTERRUPTIONS]]
+    return pa.table(
+        {
+            "node_position": spells[rows, 0].astype(np.int64),
+            "kind": pa.array(np.where(rows < len(lost), "lost attempt", "node down"), pa.string()),
+            "start_ms": start_ms[rows],
+            "finish_ms": end_ms[rows],
+        }
+    )
+
+
 def _node_use(outcome: Outcome) -> pa.Table:
     """A row per node or, in a very large system, per group of neighbours, from `node_position` up to the next row's."""
-    shares = node_figures(outcome)["cpu_utilization"]
-    firsts = np.arange(0, len(shares), -(-len(shares) // _MOST_NODE_ROWS))
-    measured = np.add.reduceat(~np.isnan(shares), firsts, dtype=np.int64)
-    means = np.add.reduceat(np.nan_to_num(shares), firsts) / np.maximum(measured, 1)
-    return pa.table({"node_position": firsts, "cpu_utilization": pa.array(means, mask=measured == 0)})
+    figures, count = node_figures(outcome), len(outcome.system.nodes)
+    firsts = np.arange(0, count, -(-count // _MOST_NODE_ROWS))
+    columns = {"node_position": firsts}
+    for name in (f"{resource}_utilization" for resource in RESOURCES):
+        measured = np.add.reduceat(~np.isnan(figures[name]), firsts, dtype=np.int64)
+        means = np.add.reduceat(np.nan_to_num(figures[name]), firsts) / np.maximum(measured, 1)
+        columns[name] = pa.array(means, mask=measured == 0)
+    return pa.table(columns)

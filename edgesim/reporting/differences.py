@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from edgesim.comparison.groups import number_groups
+from edgesim.comparison.losses import extra_loss
 from edgesim.comparison.paired import compare
-from edgesim.comparison.standings import COUNTS_LOST_TASKS
 from edgesim.comparison.student import LEVEL
 from edgesim.errors import InputError
 from edgesim.reporting.study import Study
@@ -22,21 +22,23 @@ def difference_tables(study: Study, baseline: str | None, metrics: Sequence[str]
     """A table per metric, by default the headline ones. Each carries its own notes, so that it can stand alone."""
     if len(study.policies) < 2:
         raise InputError(f"policies: {study.name} ran only {label(study.policies[0])}. Add another policy to compare.")
-    metrics = metrics or [metric for metric in study.metrics if study.runs[metric].notna().any()]
+    metrics = metrics or study.measured(study.metrics)
     comparison = compare(study.runs, study.keys, baseline, metrics)
     baseline = study.policies[0] if baseline is None else baseline
     comparison["point"] = number_groups(comparison, study.keys)
+    points, cells = number_groups(study.runs, study.keys), number_groups(study.runs, [*study.keys, "policy"])
     places = [study.describe(point) for point in study.points.index]
     cautions = [note[2:] for note in caution_notes(study)] + evidence_notes(study)
 
     tables = []
     for metric, results in comparison.groupby("metric", sort=False):
         measure = study.measure(metric)
-        standings = study.standings(metric).set_index(["point", "policy"])[["mean", "lost"]].to_dict("index")
+        losses = extra_loss(study.runs, points, cells, study.runs["policy"] == baseline, metric)
+        standings = study.standings(metric).assign(extra_lost=losses).set_index(["point", "policy"]).to_dict("index")
         sections: dict[str, list[list[Cell]]] = {}
         for result in results.itertuples():
             own, base = standings[result.point, result.policy], standings[result.point, baseline]
-            extra_lost = 0 if metric in COUNTS_LOST_TASKS else round(own["lost"] - base["lost"], 12)
+            extra_lost = own["extra_lost"]
             finding = _finding(result.p_value, result.difference, result.improvement_pct, extra_lost)
             first_row = [Cell(label(baseline)), Cell(measure.write(base["mean"])), *[Cell("")] * 3, Cell("baseline")]
             sections.setdefault(places[result.point], [first_row]).append(

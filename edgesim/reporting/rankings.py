@@ -2,12 +2,14 @@
 
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
+from edgesim.metrics.catalog import METRICS
 from edgesim.reporting.study import DELAY, Study
 from edgesim.reporting.table import Cell, Table
-from edgesim.reporting.verdicts import LOSES_MORE, TIES, WINS, caution_letters
-from edgesim.reporting.wording import NOTHING, capitalised, label, metric_title, percent, signed_percent
+from edgesim.reporting.verdicts import LOSES_MORE, caution_letters, mark_of
+from edgesim.reporting.wording import NOTHING, capitalised, label, percent, signed_percent
 
 
 def point_table(study: Study, points: list[int]) -> Table:
@@ -55,42 +57,52 @@ def grid_table(study: Study, metric: str, points: list[int], intervals: bool = F
     return Table(capitalised(measure.heading), headers, len(row_keys), sections)
 
 
-def overall(study: Study, metric: str) -> pd.DataFrame:
-    """A row per policy, best first: how far `behind` each point's leader it is on average, and its wins and ties.
+def in_ratios(study: Study, metric: str) -> bool:
+    """Whether policies can be measured as multiples of the leader. Not rates, nor figures that reach zero."""
+    return not metric.endswith("_rate") and not (study.standings(metric)["mean"] <= 0).any()
 
-    A rate, whose best is often zero, is behind by percentage points, and any other metric by percent.
-    """
+
+def behind_leader(study: Study, metric: str) -> pd.Series:
+    """For each row of the standings, its mean over its point's leader's or, where ratios fail, less the leader's."""
     table = study.standings(metric)
-    gap = table["mean"] - table["leader_mean"]
-    behind = gap if metric.endswith("_rate") else (gap / table["leader_mean"].where(table["leader_mean"] > 0))
-    behind = behind.mask(gap == 0, 0.0).abs().where(~table["loses_more"], behind)
+    return table["mean"] / table["leader_mean"] if in_ratios(study, metric) else table["mean"] - table["leader_mean"]
+
+
+def overall(study: Study, metric: str) -> pd.DataFrame:
+    """A row per policy, best first: its wins, its ties and its mean `behind_leader`, geometric for ratios."""
+    behind, ratios = behind_leader(study, metric), in_ratios(study, metric)
     ranking = (
-        table.assign(behind=100 * behind)
+        study.standings(metric)
+        .assign(behind=np.log(behind) if ratios else behind)
         .groupby("policy", sort=False)
         .agg({"behind": "mean", "wins": "sum", "ties": "sum", "lost": "mean", "loses_more": "any"})
     )
     ranking["loses_more"] &= ranking["lost"] > ranking["lost"].min() + 1e-12
-    return ranking.sort_values(["loses_more", "behind"], kind="stable")
+    ranking = ranking.sort_values(
+        ["loses_more", "behind"], ascending=[True, METRICS[metric].better != "higher"], kind="stable"
+    )
+    return ranking.assign(behind=np.exp(ranking["behind"])) if ratios else ranking
 
 
 def overall_table(study: Study) -> Table:
     rankings = {metric: overall(study, metric) for metric in study.metrics}
     any_lost = bool((rankings[DELAY]["lost"] > 0).any())
-    rows = []
+    rows = {policy: [Cell(label(policy))] for policy in rankings[DELAY].index}
+    headers = ["policy"]
+    for metric, ranking in rankings.items():
+        measure, ratios = study.measure(metric), in_ratios(study, metric)
+        headers += [measure.title if ratios else measure.heading.replace("(%)", "(% points)"), "wins/ties"]
+        for result in ranking.itertuples():
+            behind = signed_percent(100 * (result.behind - 1)) if ratios else measure.write(result.behind, signed=True)
+            rows[result.Index] += [
+                Cell(behind, LOSES_MORE if result.loses_more else ""),
+                Cell(f"{result.wins}/{result.ties}", strong=bool(0 < result.wins == ranking["wins"].max())),
+            ]
     for policy, lost in rankings[DELAY]["lost"].items():
-        row = [Cell(label(policy))]
-        for metric, ranking in rankings.items():
-            result = ranking.loc[policy]
-            behind = signed_percent(result["behind"]).replace("%", " pt" if metric.endswith("_rate") else "%")
-            most_wins = bool(0 < result["wins"] == ranking["wins"].max())
-            row.append(Cell(behind, LOSES_MORE if result["loses_more"] else ""))
-            row.append(Cell(f"{result['wins']}/{result['ties']}", strong=most_wins))
-        rows.append(row + [Cell(percent(lost))] * any_lost)
-    headers = ["policy", *(text for metric in rankings for text in (metric_title(metric), "wins/ties"))]
+        rows[policy] += [Cell(percent(lost))] * any_lost
     title = f"Over all {len(study.points):,} points: how far behind each point's leader, on average"
-    return Table(title, headers + ["tasks lost"] * any_lost, 1, {"": rows})
+    return Table(title, headers + ["tasks lost"] * any_lost, 1, {"": list(rows.values())})
 
 
 def _marked(text: str, standing: Any) -> Cell:
-    mark = WINS if standing.wins else TIES if standing.ties else LOSES_MORE if standing.loses_more else ""
-    return Cell(text, mark, strong=bool(standing.wins))
+    return Cell(text, mark_of(standing), strong=bool(standing.wins))

@@ -11,6 +11,7 @@ from edgesim.comparison.groups import first_rows, number_groups
 from edgesim.comparison.standings import standings
 from edgesim.reporting.wording import Measure, counted, label, short_keys
 from edgesim.scenario.schema import Scenario
+from edgesim.scenario.sweep import sweep_points
 
 DELAY = "mean_delay_ms"
 _HEADLINE_METRICS = (DELAY, "makespan_ms", "deadline_miss_rate", "energy_j", "cost")
@@ -32,19 +33,23 @@ class Finished(Protocol):
 
 
 class Study:
-    def __init__(self, results: Finished) -> None:
+    def __init__(self, results: Finished, points: Sequence[int] | None = None) -> None:
+        """With `points`, only those, numbered afresh."""
         self.results = results
         self.name = label(results.scenario.name)
         self.keys = list(results.sweep_keys)
         self.short_keys = dict(zip(self.keys, short_keys(self.keys), strict=True))
-        self.runs = results.runs
+        self.runs, summary = (
+            table if points is None else table[number_groups(table, self.keys).isin(points)]
+            for table in (results.runs, results.summary)
+        )
         self.policies = [str(name) for name in self.runs["policy"].unique()]
-        summary = results.summary.reset_index(drop=True)
-        self.summary = summary.assign(policy=summary["policy"].astype(str))
-        self.point_of_row = number_groups(summary, self.keys)
+        self.summary = summary.assign(policy=summary["policy"].astype(str)).reset_index(drop=True)
+        self.point_of_row = number_groups(self.summary, self.keys)
         """For each row of the summary, the cautions and the standings, its position in `points`."""
-        self.points = first_rows(summary[self.keys], self.point_of_row)
+        self.points = first_rows(self.summary[self.keys], self.point_of_row)
         self._standings: dict[str, pd.DataFrame] = {}
+        self._details: dict[str, pd.DataFrame] = {}
 
     @cached_property
     def point_labels(self) -> pd.DataFrame:
@@ -53,8 +58,10 @@ class Study:
     @cached_property
     def metrics(self) -> list[str]:
         """Delay and makespan, then those of deadlines, energy and price if the scenario has them."""
-        optional = [name for name in _HEADLINE_METRICS[2:] if name in self.runs and self.runs[name].notna().any()]
-        return [*_HEADLINE_METRICS[:2], *optional]
+        return [*_HEADLINE_METRICS[:2], *self.measured(_HEADLINE_METRICS[2:])]
+
+    def measured(self, metrics: Sequence[str]) -> list[str]:
+        return [name for name in metrics if name in self.runs and self.runs[name].notna().any()]
 
     @cached_property
     def cautions(self) -> pd.DataFrame:
@@ -71,6 +78,24 @@ class Study:
         if metric not in self._standings:
             self._standings[metric] = standings(self.runs, self.keys, metric)
         return self._standings[metric]
+
+    def detail(self, name: str) -> pd.DataFrame:
+        """One of `metrics.details`, with each row's `point`. Without rows if the results lack it."""
+        if name not in self._details:
+            table = self.results.details.get(name, pd.DataFrame(columns=[*self.keys, "policy"]))
+            groups = number_groups(table, self.keys)
+            numbers = {tuple(labels): point for point, *labels in self.point_labels.itertuples()}
+            places = first_rows(table[self.keys], groups).astype(object).itertuples()
+            points = {group: numbers.get(tuple(map(label, values))) for group, *values in places}
+            self._details[name] = table.assign(point=groups.map(points), policy=table["policy"].astype(str))
+        return self._details[name]
+
+    def scenario_at(self, point: int) -> Scenario:
+        return self._scenarios[point]
+
+    @cached_property
+    def _scenarios(self) -> list[Scenario]:
+        return [point.scenario for point in sweep_points(self.results.scenario)]
 
     def ranked(self, metric: str, point: int) -> pd.DataFrame:
         """One point's standings, best first, with the policies that lose more tasks after the rest."""

@@ -1,5 +1,7 @@
 """Sentences that say who won, and where a mean could mislead."""
 
+from typing import Any
+
 import pandas as pd
 
 from edgesim.reporting.study import Study
@@ -13,6 +15,11 @@ _MARKS = {
     LOSES_MORE: "lost more tasks than another policy, so it cannot win",
 }
 CAUTION_LETTERS = {"L": ["rejected", "dropped", "failed"], "D": ["drift"], "S": ["source"]}
+
+
+def mark_of(standing: Any) -> str:
+    """The mark of one row of the standings."""
+    return WINS if standing.wins else TIES if standing.ties else LOSES_MORE if standing.loses_more else ""
 
 
 def mark_notes(tables: list[Table]) -> list[str]:

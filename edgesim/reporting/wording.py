@@ -103,6 +103,11 @@ def label(value: object) -> str:
     return "".join(character if character.isprintable() else " " for character in text)
 
 
+def shortened(text: str, most: int) -> str:
+    """Keeps both ends, as names often differ only in the last few characters."""
+    return text if len(text) <= most else f"{text[: most - 1 - most // 3]}…{text[-(most // 3) :]}"
+
+
 def short_keys(keys: Sequence[str]) -> list[str]:
     """Dotted keys without the leading parts that are not needed to tell them apart."""
 

@@ -49,3 +49,12 @@ def test_missed_deadlines_already_count_lost_tasks():
 def test_higher_wins_where_higher_is_better():
     runs = runs_of({"a": LOW, "b": LOW}, throughput_per_s={"a": LOW, "b": HIGH})
     assert marked(runs, "throughput_per_s") == {"wins": ["b"]}
+
+
+def test_a_slight_loss_counts_only_if_it_is_more_than_chance():
+    def with_losses(fast, slow):
+        return marked(runs_of({"fast": LOW, "slow": HIGH}, tasks=1000, failed={"fast": fast, "slow": slow}))
+
+    assert with_losses([2, 0, 1, 1], [0, 1, 1, 1]) == {"wins": ["fast"]}
+    assert with_losses([2, 2, 2, 2], [1, 1, 1, 1]) == {"loses_more": ["fast"]}
+    assert with_losses([400, 0, 0, 0], [0, 0, 0, 0]) == {"loses_more": ["fast"]}
