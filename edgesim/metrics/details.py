@@ -112,7 +112,7 @@ def _interruptions(outcome: Outcome, origin_ms: float, until_ms: float) -> pa.Ta
     return pa.table(
         {
             "node_position": spells[rows, 0].astype(np.int64),
-            "kind": pa.array(np.where(rows < len(lost), "lost attempt", "node down"), pa.string()),
+            "interruption": pa.array(np.where(rows < len(lost), "lost attempt", "node down"), pa.string()),
             "start_ms": start_ms[rows],
             "finish_ms": end_ms[rows],
         }

@@ -11,7 +11,7 @@ from edgesim.comparison.groups import first_rows, number_groups
 from edgesim.comparison.standings import standings
 from edgesim.reporting.wording import Measure, counted, label, short_keys
 from edgesim.scenario.schema import Scenario
-from edgesim.scenario.sweep import sweep_points
+from edgesim.scenario.sweep import point_at
 
 DELAY = "mean_delay_ms"
 _HEADLINE_METRICS = (DELAY, "makespan_ms", "deadline_miss_rate", "energy_j", "cost")
@@ -91,11 +91,7 @@ class Study:
         return self._details[name]
 
     def scenario_at(self, point: int) -> Scenario:
-        return self._scenarios[point]
-
-    @cached_property
-    def _scenarios(self) -> list[Scenario]:
-        return [point.scenario for point in sweep_points(self.results.scenario)]
+        return point_at(self.results.scenario, point).scenario
 
     def ranked(self, metric: str, point: int) -> pd.DataFrame:
         """One point's standings, best first, with the policies that lose more tasks after the rest."""

@@ -36,10 +36,10 @@ def print_results(results: Finished, console: Console) -> None:
 
     console.print(Text(f"{study.name}: {study.size}", style="bold"))
     for table in tables:
-        _print_table(table, console)
-    _print_notes([*mark_notes(tables), *notes], "dim", console)
-    _print_notes([*caution_notes(study), *evidence_notes(study)], "yellow", console)
-    _print_notes([verdict(study, metric) for metric in study.metrics if compares], "bold", console)
+        print_table(table, console)
+    print_notes([*mark_notes(tables), *notes], "dim", console)
+    print_notes([*caution_notes(study), *evidence_notes(study)], "yellow", console)
+    print_notes([verdict(study, metric) for metric in study.metrics if compares], "bold", console)
 
 
 def print_comparison(
@@ -49,11 +49,11 @@ def print_comparison(
     tables = difference_tables(study, baseline, metrics)
     console.print(Text(f"{study.name}: {study.size}", style="bold"))
     for table in tables:
-        _print_table(table, console)
-    _print_notes(list(dict.fromkeys(note for table in tables for note in table.notes)), "none", console)
+        print_table(table, console)
+    print_notes(list(dict.fromkeys(note for table in tables for note in table.notes)), "none", console)
 
 
-def _print_notes(notes: list[str], style: str, console: Console) -> None:
+def print_notes(notes: list[str], style: str, console: Console) -> None:
     if notes:
         console.print()
     for note in notes:
@@ -61,7 +61,7 @@ def _print_notes(notes: list[str], style: str, console: Console) -> None:
             console.print(Text("  " * (position > 0) + line.plain.rstrip(), style=style))
 
 
-def _print_table(table: Table, console: Console) -> None:
+def print_table(table: Table, console: Console) -> None:
     """Rich's own tables cut numbers short when space runs out. Here, columns that do not fit go on in another block."""
     columns = list(zip(*table.rows, strict=True))
     labels = range(table.label_columns)

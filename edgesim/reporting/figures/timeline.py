@@ -40,7 +40,11 @@ def timeline(selection: Selection) -> Chart | None:
     colours = dict(zip(types if len(types) <= len(COLOURS) else types[: len(COLOURS) - 1], COLOURS, strict=False))
     legend = fill_legend([*colours, *["other types"] * (len(colours) < len(types))], COLOURS)
     for kind, colour in _INTERRUPTION_COLOURS.items():
-        if any(((table["kind"] == kind) & (table["start_ms"] < end_ms)).any() for table in interruptions if len(table)):
+        if any(
+            ((table["interruption"] == kind) & (table["start_ms"] < end_ms)).any()
+            for table in interruptions
+            if len(table)
+        ):
             legend.append((kind, Patch(facecolor=colour)))
 
     height = float(np.clip(0.24 * len(system.nodes), 1.5, 7))
@@ -55,10 +59,10 @@ def timeline(selection: Selection) -> Chart | None:
     for axes, ran, interrupted in zip(grid, tasks, interruptions, strict=True):
         spells = ran.assign(colour=[colours.get(label(name), COLOURS[-1]) for name in ran["type"]])
         if len(interrupted):
-            interrupted = interrupted.assign(colour=interrupted["kind"].map(_INTERRUPTION_COLOURS))
-            down = interrupted[interrupted["kind"] == _DOWN]
+            interrupted = interrupted.assign(colour=interrupted["interruption"].map(_INTERRUPTION_COLOURS))
+            down = interrupted[interrupted["interruption"] == _DOWN]
             _bars(axes, down, down["node_position"], 1, time.unit_size, edge=0)
-            spells = pd.concat([spells, interrupted[interrupted["kind"] == _LOST]])
+            spells = pd.concat([spells, interrupted[interrupted["interruption"] == _LOST]])
         spells = spells[spells["start_ms"] <= end_ms].sort_values("start_ms", kind="stable", ignore_index=True)
         lane = _lanes(spells)
         thickness = 0.86 / (lane.groupby(spells["node_position"]).transform("max") + 1)
