@@ -26,7 +26,7 @@ READ_AS_MISSING = frozenset(
     }
 )
 """By a plain `pandas.read_csv`, quoted or not. Its other markers start with a minus sign."""
-FORMULA_STARTS = "=+-@"
+FORMULA_STARTS = "-+=@"
 UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ufffd]"
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Column = NDArray[np.float64]
+DEFAULT_NEEDS = {"cpu": 1.0, "memory_gb": 0.0, "disk_gb": 0.0, "input_kb": 0.0}
 
 
 @dataclass(frozen=True, slots=True)

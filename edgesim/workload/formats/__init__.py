@@ -1,0 +1,1 @@
+"""One reader for each trace format, and the parts that they share."""
