@@ -4,8 +4,17 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from edgesim.catalog import list_policies as list_policies
+    from edgesim.catalog import list_scenarios as list_scenarios
     from edgesim.errors import InputError as InputError
     from edgesim.errors import RunError as RunError
+    from edgesim.optimization import optimum as optimum
+    from edgesim.running.report_files import report as report
+    from edgesim.running.results import Results as Results
+    from edgesim.running.runner import run as run
+    from edgesim.running.stored import compare as compare
+    from edgesim.running.stored import load_results as load_results
+    from edgesim.running.stored import plot as plot
     from edgesim.scenario.schema import Scenario as Scenario
     from edgesim.simulation.policy import Pick as Pick
     from edgesim.simulation.policy import Policy as Policy
@@ -15,6 +24,10 @@ if TYPE_CHECKING:
     from edgesim.simulation.views import Cluster as Cluster
     from edgesim.simulation.views import Gateway as Gateway
     from edgesim.simulation.views import Node as Node
+    from edgesim.starter import init as init
+    from edgesim.starter import json_schema as json_schema
+    from edgesim.training import train as train
+    from edgesim.validation import validate as validate
 
 # Imported on first use, so that `edgesim --help` does not wait for pandas.
 _HOMES = {
@@ -29,8 +42,22 @@ _HOMES = {
     "Scenario": "scenario.schema",
     "Task": "simulation.task",
     "Wait": "simulation.policy",
+    "Results": "running.results",
+    "compare": "running.stored",
+    "init": "starter",
+    "json_schema": "starter",
+    "list_policies": "catalog",
+    "list_scenarios": "catalog",
+    "load_results": "running.stored",
+    "optimum": "optimization",
+    "plot": "running.stored",
+    "report": "running.report_files",
+    "run": "running.runner",
+    "train": "training",
+    "validate": "validation",
 }
 __all__ = list(_HOMES)
+__version__ = "0.1.0"
 
 if not TYPE_CHECKING:
 
@@ -38,3 +65,6 @@ if not TYPE_CHECKING:
         if name not in _HOMES:
             raise AttributeError(f"module 'edgesim' has no attribute {name!r}")
         return getattr(import_module(f"edgesim.{_HOMES[name]}"), name)
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

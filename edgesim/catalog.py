@@ -1,17 +1,17 @@
 """Policies by the names that scenarios give them: an entry point, `file.py:Class`, `module:Class` or a class."""
 
 import copy
-import difflib
 import inspect
-import re
 from collections.abc import Callable, Iterable
-from functools import cache
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
 from edgesim.errors import InputError
+from edgesim.scenario.names import suggest
+from edgesim.scenario.paths import bundled_scenarios
+from edgesim.scenario.policy_names import installed_name, installed_policies
 from edgesim.scenario.schema import PolicyChoice, PolicyEntry, Scenario
 from edgesim.scenario.sweep import Point, sweep_points
 from edgesim.simulation.policy import Policy
@@ -20,13 +20,18 @@ from edgesim.usercode import describe_exception, load_file
 _EXTRA_OF_MODULE = {"pymoo": "metaheuristics"}
 
 
-@cache
-def installed_policies() -> dict[str, metadata.EntryPoint]:
-    """The `edgesim.policies` entry points by name. None is imported until it is used."""
-    return {point.name: point for point in metadata.entry_points(group="edgesim.policies")}
+def list_policies() -> dict[str, str]:
+    """The installed policies' names, each with a line about it."""
+    return {name: _describe_policy(name) for name in installed_policies()}
 
 
-def describe_policy(name: str) -> str:
+def list_scenarios() -> dict[str, str]:
+    """The bundled scenarios' names, each with the comment that opens its file."""
+    first_lines = {name: file.read_text("utf-8").partition("\n")[0] for name, file in bundled_scenarios().items()}
+    return {name: line.removeprefix("#").strip() for name, line in first_lines.items()}
+
+
+def _describe_policy(name: str) -> str:
     """The first line of an installed policy's docstring, or why it cannot be used."""
     try:
         return (inspect.getdoc(resolve_policy(name)) or "").partition("\n")[0]
@@ -61,7 +66,7 @@ def build_policies(
     entry: PolicyEntry, resolve: Callable[[Any], type[Policy]] = resolve_policy
 ) -> tuple[Policy, Policy]:
     """New objects for one run's gateway and clusters: the same one twice, unless the entry mixes two policies."""
-    policies = [_construct(resolve(choice.use), choice.params) for choice in policy_choices(entry).values()]
+    policies = [construct(resolve(choice.use), choice.params) for choice in policy_choices(entry).values()]
     return policies[0], policies[-1]
 
 
@@ -91,7 +96,7 @@ def _problems(choice: PolicyChoice) -> list[tuple[str, str]]:
         policy_class = resolve_policy(choice.use)
         if problems := _param_problems(policy_class, choice.params):
             return problems
-        _construct(policy_class, choice.params)
+        construct(policy_class, choice.params)
         policy_class.input_files(choice.params)
     except ValueError as error:
         return [("", str(error))]
@@ -111,14 +116,23 @@ def _param_problems(policy_class: type[Policy], params: dict[str, Any]) -> list[
     ]
     for name, value in params.items():
         if name not in named and not takes_any:
-            hint = _suggest(name, named) or f"{policy_class.__name__} takes {', '.join(named) or 'none'}."
+            hint = suggest(name, named) if named else f"{policy_class.__name__} takes none."
             problems.append((f".params.{name}", f"unknown parameter. {hint}"))
-        elif name in named and named[name].annotation in (int, float, "int", "float") and isinstance(value, str):
-            problems.append((f".params.{name}", f"found {value!r}, expected a number."))
+        elif name in named and isinstance(value, str) and (expected := _instead_of_text(named[name])):
+            problems.append((f".params.{name}", f"found {value!r}, expected {expected}."))
     return problems
 
 
-def _construct(policy_class: type[Policy], params: dict[str, Any]) -> Policy:
+def _instead_of_text(parameter: inspect.Parameter) -> str | None:
+    """What a parameter wants if it is not text. In YAML `no` is text, which Python would take as true."""
+    kind = type(parameter.default) if parameter.annotation is parameter.empty else parameter.annotation
+    name = str(kind.__name__ if isinstance(kind, type) else kind).removesuffix(" | None")
+    if name in ("int", "float") and parameter.annotation is not parameter.empty:
+        return "a number"
+    return "true or false" if name == "bool" else None
+
+
+def construct(policy_class: type[Policy], params: dict[str, Any]) -> Policy:
     # A copy, so that a policy that changes a list it was given cannot affect the next run.
     return policy_class(**copy.deepcopy(params))
 
@@ -138,7 +152,7 @@ def _find(use: str) -> object:
         found = getattr(found, part, None)
     if found is None:
         classes = [key for key, value in vars(module).items() if _is_policy_class(value) and value is not Policy]
-        hint = _suggest(name, classes) or f"Its policies: {', '.join(classes) or 'none'}."
+        hint = suggest(name, classes) if classes else "It has no subclass of edgesim.Policy."
         raise InputError(f"{source} has no class {name!r}. {hint}")
     return found
 
@@ -147,11 +161,9 @@ def _installed(name: str) -> object:
     if name.endswith(".py"):
         raise InputError(f"name the class as well, as in {name}:MyPolicy.")
     points = installed_policies()
-    alike = {_spelling(key): point for key, point in points.items()}
-    point = points.get(name) or alike.get(_spelling(name))
+    point = points.get(installed_name(name) or "")
     if point is None:
-        hint = _suggest(name.lower(), points) or f"Installed: {', '.join(points)}. Name your own as file.py:Class."
-        raise InputError(f"unknown policy {name!r}. {hint}")
+        raise InputError(f"unknown policy {name!r}. {suggest(name, points)} Name your own as file.py:Class.")
     _import(point.name, lambda: import_module(point.module))
     return point.load()
 
@@ -172,12 +184,3 @@ def _import(what: str, load: Callable[[], ModuleType]) -> ModuleType:
 
 def _is_policy_class(value: object) -> bool:
     return isinstance(value, type) and issubclass(value, Policy)
-
-
-def _spelling(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
-
-
-def _suggest(name: str, known: Iterable[str]) -> str:
-    close = difflib.get_close_matches(name, list(known), n=1)
-    return f"Did you mean {close[0]}?" if close else ""

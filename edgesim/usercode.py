@@ -2,28 +2,37 @@
 
 import ast
 import hashlib
-import importlib
+import importlib.util
 import site
 import sys
 import sysconfig
 import threading
 import traceback
+from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-_INSTALLED = {Path(place) for place in (sysconfig.get_path("stdlib"), *site.getsitepackages(), site.USER_SITE) if place}
 _loading = threading.RLock()
 _policy_folders: list[str] = []
+
+
+def is_installed(file: Path) -> bool:
+    """Whether a file is Python's, a package's or edgesim's own, wherever edgesim's checkout lies."""
+    return not _installed_folders().isdisjoint(file.parents)
+
+
+@cache
+def _installed_folders() -> set[Path]:
+    places = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.USER_SITE, str(Path(__file__).parent)]
+    bundled = importlib.util.find_spec("edgesim.policies")
+    places += (bundled and bundled.submodule_search_locations) or []
+    return {Path(place) for place in places if place}
 
 
 def is_users(module: ModuleType) -> bool:
     """Whether a module is a loose file of the user's, which another machine would not have."""
     file = getattr(module, "__file__", None)
-    return (
-        isinstance(file, str)
-        and module.__name__.partition(".")[0] != "edgesim"
-        and _INSTALLED.isdisjoint(Path(file).parents)
-    )
+    return isinstance(file, str) and not is_installed(Path(file))
 
 
 def with_local_imports(file: Path) -> list[Path]:
@@ -86,11 +95,10 @@ def _import_afresh_from(folder: Path, sources: list[Path]) -> None:
 def describe_exception(error: BaseException) -> str:
     """The exception, then the deepest line that led to it and is neither edgesim's nor a library's."""
     summary = "".join(traceback.format_exception_only(error)).strip()
-    ours = {*_INSTALLED, Path(__file__).parent}
     frames = [
         frame
         for frame in traceback.extract_tb(error.__traceback__)
-        if ours.isdisjoint(Path(frame.filename).parents) and not frame.filename.startswith("<frozen")
+        if not is_installed(Path(frame.filename)) and not frame.filename.startswith("<frozen")
     ]
     if not frames:
         return summary

@@ -65,7 +65,7 @@ class DaskWorkers(Workers):
         return self._submit(_unpack, value)
 
     def _submit(self, call: Callable[..., Any], value: object, *shared: object, priority: int = 0) -> Future[Any]:
-        packed = pack(value, is_missing_there=lambda module: True)
+        packed = pack(value)
         key = f"edgesim{call.__name__}-{uuid.uuid4().hex}"
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")

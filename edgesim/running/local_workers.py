@@ -17,7 +17,7 @@ from typing import Any
 from loky import BrokenProcessPool, ProcessPoolExecutor
 
 from edgesim.errors import RunError
-from edgesim.running.pickling import pack
+from edgesim.running.pickling import UnsendableError, pack
 from edgesim.running.workers import Result, Shared, Workers, fill_in, handles_in
 
 _ONE_THREAD = dict.fromkeys(
@@ -71,7 +71,10 @@ class LocalWorkers(Workers):
             end.close()
 
     def _prepare(self, value: object) -> bytes:
-        return pack(value, _cannot_be_imported)
+        try:
+            return pack(value)  # The code as it was imported here, even if its file has been edited since.
+        except UnsendableError:
+            return pack(value, _cannot_be_imported)
 
 
 def _cannot_be_imported(module: ModuleType) -> bool:

@@ -1,11 +1,14 @@
 """Python objects on their way to workers, classes from notebooks and loose files among them."""
 
 import hashlib
+import io
 import pickletools
 import re
 import sys
+import uuid
 from collections.abc import Callable
-from types import ModuleType
+from types import FunctionType, ModuleType
+from typing import Any
 
 import cloudpickle
 
@@ -13,14 +16,34 @@ from edgesim.errors import InputError
 from edgesim.usercode import is_users
 
 
-def pack(value: object, is_missing_there: Callable[[ModuleType], bool]) -> bytes:
-    """Pickle `value`, with the code itself of any of the user's modules that the receiver could not import."""
+class UnsendableError(InputError):
+    """Something holds what pickle cannot, such as a lock or an open file."""
+
+
+class _Pickler(cloudpickle.Pickler):
+    """Notes the modules that the pickle draws on."""
+
+    def __init__(self, file: io.BytesIO) -> None:
+        super().__init__(file)
+        self.modules: set[str] = set()
+
+    def reducer_override(self, value: object) -> Any:
+        if isinstance(value, type | FunctionType):
+            self.modules.add(value.__module__)
+        elif isinstance(value, ModuleType):
+            self.modules.add(value.__name__)
+        return super().reducer_override(value)
+
+
+def pack(value: object, embeds: Callable[[ModuleType], bool] = lambda module: True) -> bytes:
+    """Pickle `value` with the code itself of the user's own modules, or of those of them that `embeds` picks."""
     registered: list[ModuleType] = []
     try:
         while True:
-            packed = _dumps(value)
-            known = cloudpickle.list_registry_pickle_by_value()
-            missing = [one for one in users_modules(packed) if one.__name__ not in known and is_missing_there(one)]
+            packed, names = _dumps(value)
+            names -= {"__main__", *cloudpickle.list_registry_pickle_by_value()}
+            modules = [sys.modules[name] for name in names & sys.modules.keys()]
+            missing = [module for module in modules if is_users(module) and embeds(module)]
             if not missing:
                 return packed
             for module in missing:
@@ -31,28 +54,28 @@ def pack(value: object, is_missing_there: Callable[[ModuleType], bool]) -> bytes
             cloudpickle.unregister_pickle_by_value(module)
 
 
-def users_modules(packed: bytes) -> list[ModuleType]:
-    """The user's own modules that a pickle names."""
-    names = {argument for _, argument, _ in pickletools.genops(packed) if isinstance(argument, str)}
-    modules = (sys.modules[name] for name in sorted(names & sys.modules.keys() - {"__main__"}))
-    return [module for module in modules if is_users(module)]
-
-
-def pickle_sha256(packed: bytes) -> str:
-    """A hash that leaves out the random name which cloudpickle gives each class in each process."""
+def object_sha256(value: object) -> str:
+    """A hash of an object and of the user's code in it. What cannot be pickled equals nothing, not even itself."""
+    try:
+        packed = pack(value)
+    except UnsendableError:
+        packed = cloudpickle.dumps(uuid.uuid4().bytes)
     digest = hashlib.sha256()
     for operation, argument, _ in pickletools.genops(packed):
+        # cloudpickle gives each class a random name in each process.
         if not (isinstance(argument, str) and re.fullmatch("[0-9a-f]{12}4[0-9a-f]{19}", argument)):
             digest.update(repr((operation.name, argument)).encode())
     return digest.hexdigest()
 
 
-def _dumps(value: object) -> bytes:
+def _dumps(value: object) -> tuple[bytes, set[str]]:
+    file = io.BytesIO()
+    pickler = _Pickler(file)
     try:
-        packed: bytes = cloudpickle.dumps(value)
+        pickler.dump(value)
     except Exception as error:
-        raise InputError(
+        raise UnsendableError(
             f"A policy or its params cannot be sent to worker processes ({error}). "
             "Put the class in a file and name it as file.py:Class, or run with jobs=1."
         ) from error
-    return packed
+    return file.getvalue(), pickler.modules

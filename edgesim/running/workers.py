@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import count
+from numbers import Integral
 from typing import Any, TypeVar
 
 from edgesim.errors import InputError
@@ -56,15 +57,19 @@ def fill_in(item: Any, values: Mapping[Shared, Any]) -> Any:
     return tuple(values[part] if isinstance(part, Shared) else part for part in item)
 
 
+def check_jobs(jobs: int | None) -> None:
+    if jobs is not None and (not isinstance(jobs, Integral) or jobs < 1):
+        raise InputError(f"jobs: found {jobs!r}, expected a whole number of 1 or more.")
+
+
 def job_count(jobs: int | None) -> int:
     """`jobs`, checked, or the number of cores that this process may use."""
+    check_jobs(jobs)
     if jobs is None:
         from loky import cpu_count
 
         return int(cpu_count())
-    if not isinstance(jobs, int) or jobs < 1:
-        raise InputError(f"jobs: found {jobs!r}, expected a whole number of 1 or more.")
-    return jobs
+    return int(jobs)
 
 
 @contextmanager

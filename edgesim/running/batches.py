@@ -1,0 +1,124 @@
+"""What a worker does: simulate one batch of runs and turn each into its rows."""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from edgesim.errors import InputError, RunError
+from edgesim.metrics.catalog import TASK_COLUMNS
+from edgesim.metrics.details import detail_tables
+from edgesim.metrics.tables import run_tables
+from edgesim.running.kit import Order, PolicyKit
+from edgesim.running.layout import DETAILS_PREFIX
+from edgesim.running.plan import Batch, Plan, Slot
+from edgesim.scenario.schema import Scenario
+from edgesim.scenario.system import build_system
+from edgesim.simulation.driver import Run, drive
+from edgesim.simulation.engine import Simulation
+from edgesim.simulation.outcome import Outcome
+from edgesim.usercode import describe_exception
+from edgesim.workload.replication import same_tasks_every_replication, tasks_for
+from edgesim.workload.traces import LoadedTrace, trace_key
+
+Timings = dict[str, Counter[str]]
+"""For each policy, the sums of its runs' `Record.timing`."""
+NO_TASKS = pa.table({name: pa.array([], pa.string()) for name in TASK_COLUMNS})
+
+
+class Setting(NamedTuple):
+    """One policy at one sweep point."""
+
+    scenario: Scenario
+    orders: list[Order]
+    labels: dict[str, Any]
+    detailed: bool
+
+
+class Record(NamedTuple):
+    """One finished run. Its tables lack the leading columns: the labels, the policy and the replication."""
+
+    slot: Slot
+    labels: dict[str, Any]
+    tables: dict[str, pa.Table]
+    timing: dict[str, float]
+
+
+class Job(NamedTuple):
+    batch: Batch
+    settings: dict[int, Setting]
+    """By sweep point."""
+    trace_keys: list[Hashable]
+
+
+def job_for(plan: Plan, batch: Batch) -> Job:
+    settings = {}
+    for point in dict.fromkeys(slot.point for slot in batch.slots):
+        scenario = plan.points[point].scenario
+        entry = next(entry for entry in scenario.policies if entry.name == batch.slots[0].policy)
+        labels = {key: plan.labels[key][point].as_py() for key in plan.labels.column_names}
+        bare = scenario.model_copy(update={"policies": [], "sweep": {}})
+        settings[point] = Setting(bare, plan.kit.orders(entry), labels, point in plan.detailed)
+    traces = (setting.scenario.workload.trace for setting in settings.values())
+    return Job(batch, settings, list(dict.fromkeys(trace_key(trace) for trace in traces if trace)))
+
+
+def do_job(item: tuple[Any, ...]) -> Any:
+    """`item` is what to keep of the records, the job, the policies, and then the job's traces."""
+    keep: Callable[[Iterator[Record]], Any] = item[0]
+    job, kit, *traces = item[1:]
+    return keep(_records(job, kit, dict(zip(job.trace_keys, traces, strict=True))))
+
+
+def _records(job: Job, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> Iterator[Record]:
+    slots = job.batch.slots
+    for group in [slots] if job.batch.together else [[slot] for slot in slots]:
+        yield from _simulate(group, job, kit, traces)
+    for orders in {repr(setting.orders): setting.orders for setting in job.settings.values()}.values():
+        for order in orders:
+            kit.check_model(order)
+
+
+def _simulate(slots: Sequence[Slot], job: Job, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> Iterator[Record]:
+    started = perf_counter()
+    try:
+        outcomes = drive([_run(slot, job.settings[slot.point], kit, traces) for slot in slots])
+    except SystemExit as error:
+        raise RunError(f"policy {slots[0].policy} tried to end the program. {describe_exception(error)}") from error
+    seconds = (perf_counter() - started) / len(slots)
+    for slot, outcome in zip(slots, outcomes, strict=True):
+        yield _record(slot, job.settings[slot.point], outcome, seconds)
+
+
+def _run(slot: Slot, setting: Setting, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> Run:
+    scenario, trace = setting.scenario, setting.scenario.workload.trace
+    label = ", ".join(
+        [*(f"{key} = {value}" for key, value in setting.labels.items()), f"replication {slot.replication}"]
+    )
+    system = build_system(scenario)
+    tasks = tasks_for(scenario, system, slot.replication, traces[trace_key(trace)] if trace else None)
+    try:
+        policies = [kit.build(order) for order in setting.orders]
+    except (InputError, RunError):
+        raise
+    except Exception as error:
+        raise RunError(f"policy {slot.policy} ({label}) could not be created. {describe_exception(error)}") from error
+    return Run(Simulation(scenario, system, tasks, slot.replication), slot.policy, policies[0], policies[-1], label)
+
+
+def _record(slot: Slot, setting: Setting, outcome: Outcome, seconds: float) -> Record:
+    wanted, is_first = setting.scenario.output.tasks, slot.replication == 0
+    details = detail_tables(outcome) if setting.detailed and is_first else {}
+    tables = run_tables(outcome, keep_tasks=wanted == "all" or (wanted == "first" and is_first))
+    independent = outcome.used_randomness or not same_tasks_every_replication(setting.scenario)
+    tables["runs"] = tables["runs"].append_column("independent", pa.array([independent]))
+    tables |= {DETAILS_PREFIX + name: table for name, table in details.items()}
+    timing = {
+        "runs": 1,
+        "seconds": seconds,
+        "picks": outcome.picks,
+        "seconds_picking": outcome.picks * (outcome.seconds_per_pick or 0),
+    }
+    return Record(slot, setting.labels, tables, timing)
