@@ -15,7 +15,7 @@ from edgesim.errors import InputError
 from edgesim.metrics.catalog import METRICS
 
 # Two policies that do the same thing in another order can differ in the last digits, and do so consistently.
-_ROUNDING = 1e-10
+ROUNDING = 1e-10
 _SIGN_OF_IMPROVEMENT = {"lower": -1.0, "higher": 1.0, None: np.nan}
 
 
@@ -63,7 +63,7 @@ def paired_tests(
 
     theirs = of_baseline(values)
     differences = own - theirs
-    differences = differences.mask(differences.abs() <= _ROUNDING * theirs.abs(), 0.0)
+    differences = differences.mask(differences.abs() <= ROUNDING * theirs.abs(), 0.0)
     either_varies = runs["independent"][is_rival].astype(bool) | of_baseline(runs["independent"]).eq(True)
     estimates = estimate(differences, groups, either_varies)
     paired = differences.notna()

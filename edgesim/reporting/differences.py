@@ -28,7 +28,7 @@ def difference_tables(study: Study, baseline: str | None, metrics: Sequence[str]
     comparison["point"] = number_groups(comparison, study.keys)
     points, cells = number_groups(study.runs, study.keys), number_groups(study.runs, [*study.keys, "policy"])
     places = [study.describe(point) for point in study.points.index]
-    cautions = [note[2:] for note in caution_notes(study)] + evidence_notes(study)
+    cautions = [note.partition(" ")[2] for note in caution_notes(study)] + evidence_notes(study)
 
     tables = []
     for metric, results in comparison.groupby("metric", sort=False):

@@ -33,7 +33,7 @@ def point_table(study: Study, points: list[int]) -> Table:
     headers = ["policy", *(measure.heading for measure in measures.values())]
     has_intervals = study.standings(DELAY)["ci95"].notna().any()
     title = "Means, with 95% intervals" if has_intervals else "Results"
-    return Table(title, headers + ["tasks lost"] * any_lost + ["see"] * any_caution, 1, sections)
+    return Table(title, headers + ["tasks lost"] * any_lost + ["note"] * any_caution, 1, sections)
 
 
 def grid_table(study: Study, metric: str, points: list[int], intervals: bool = False) -> Table:
@@ -53,7 +53,7 @@ def grid_table(study: Study, metric: str, points: list[int], intervals: bool = F
         row += [cells.get(policy, Cell(NOTHING)) for policy in study.policies]
         row += [Cell(caution_letters(study.cautions.loc[results.index]))] * any_caution
         sections.setdefault(study.describe(point, section_keys), []).append(row)
-    headers = [*(study.short_keys[key] for key in row_keys), *map(label, study.policies), *["see"] * any_caution]
+    headers = [*(study.short_keys[key] for key in row_keys), *map(label, study.policies), *["note"] * any_caution]
     return Table(capitalised(measure.heading), headers, len(row_keys), sections)
 
 

@@ -24,3 +24,19 @@ class Table:
     @property
     def rows(self) -> list[list[Cell]]:
         return [row for rows in self.sections.values() for row in rows]
+
+    def aligned_sections(self, digit_space: str) -> dict[str, list[list[Cell]]]:
+        """The sections, with each column's intervals padded to one length so that its means line up."""
+
+        def interval(cell: Cell) -> str:
+            return "".join(cell.text.partition(" ± ")[1:])
+
+        def padded(cell: Cell, length: int) -> Cell:
+            padding = digit_space * (length - len(interval(cell)))
+            return cell._replace(
+                text=cell.text.replace(" ± ", f" ± {padding}") if interval(cell) else cell.text + padding
+            )
+
+        lengths = [max(len(interval(cell)) for cell in column) for column in zip(*self.rows, strict=True)]
+        lengths[: self.label_columns] = [0] * self.label_columns
+        return {heading: [list(map(padded, row, lengths)) for row in rows] for heading, rows in self.sections.items()}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from rich.cells import cell_len, chop_cells
 from rich.console import Console
@@ -63,6 +64,7 @@ def print_notes(notes: list[str], style: str, console: Console) -> None:
 
 def print_table(table: Table, console: Console) -> None:
     """Rich's own tables cut numbers short when space runs out. Here, columns that do not fit go on in another block."""
+    table = replace(table, sections=table.aligned_sections(" "))
     columns = list(zip(*table.rows, strict=True))
     labels = range(table.label_columns)
     mark_widths = [max(len(cell.mark) for cell in column) for column in columns]

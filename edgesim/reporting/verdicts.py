@@ -4,6 +4,7 @@ from typing import Any
 
 import pandas as pd
 
+from edgesim.comparison.paired import ROUNDING
 from edgesim.reporting.study import Study
 from edgesim.reporting.table import Table
 from edgesim.reporting.wording import capitalised, counted, label, listed, metric_title, percent
@@ -11,7 +12,7 @@ from edgesim.reporting.wording import capitalised, counted, label, listed, metri
 WINS, TIES, LOSES_MORE = "*", "=", "!"
 _MARKS = {
     WINS: "ahead of every other policy (paired t-tests, Holm-corrected, p < 0.05)",
-    TIES: "tied for the lead: the tests cannot tell these apart",
+    TIES: "the leader, and those that the tests cannot tell from it",
     LOSES_MORE: "lost more tasks than another policy, so it cannot win",
 }
 CAUTION_LETTERS = {"L": ["rejected", "dropped", "failed"], "D": ["drift"], "S": ["source"]}
@@ -45,6 +46,9 @@ def verdict(study: Study, metric: str) -> str:
         )
         rest = f"; no clear winner at {undecided:,}" if undecided else ""
         finding = f"{winners} of {len(study.points):,} points{rest}" if winners else "no clear winner at any point"
+        leads = table.loc[table["leads"] & _alone_in_the_lead(table), "policy"].value_counts()
+        if not winners and len(leads):
+            finding += f"; {label(leads.index[0])} has the best mean at {leads.iloc[0]:,} of {len(study.points):,}"
     return f"{capitalised(metric_title(metric))}: {finding}."
 
 
@@ -54,15 +58,22 @@ def _verdict_at_one_point(table: pd.DataFrame) -> str:
 
     if table["wins"].any():
         return f"{names('wins')} wins"
+    best = f"; {names('leads')} has the best mean" if table["leads"].any() and _alone_in_the_lead(table).all() else ""
     if table["ties"].any():
-        return f"no clear winner among {'the policies' if table['ties'].all() else names('ties')}"
+        return f"no clear winner among {'the policies' if table['ties'].all() else names('ties')}{best}"
     if table["p_value"].notna().any() and table["loses_more"].any():
         return f"no winner, as {names('loses_more')} lost more tasks than {names('leads')}"
-    return "no winner can be shown"
+    return f"no winner can be shown{best}"
+
+
+def _alone_in_the_lead(table: pd.DataFrame) -> pd.Series:
+    """For each row of the standings, whether just one mean at its point is as good as the leader's."""
+    as_good = table["mean"] <= table["leader_mean"] * (1 + ROUNDING)
+    return as_good.groupby(table["point"]).transform("sum") == 1
 
 
 def caution_notes(study: Study) -> list[str]:
-    """Each begins with the letter that marks its rows in the tables."""
+    """Each begins with the letter, in brackets, that marks its rows in the tables."""
     cautions = study.cautions
 
     def where(kind: str) -> str:
@@ -84,23 +95,23 @@ def caution_notes(study: Study) -> list[str]:
     if present["rejected"]:
         work = study.summary["rejected_work_share"].max()
         notes.append(
-            f"L Lost: {share('rejected')} of tasks, with {percent(work)} of the work, were rejected because no node "
+            f"(L) Lost: {share('rejected')} of tasks, with {percent(work)} of the work, were rejected because no node "
             f"could hold them {where('rejected')}."
         )
     if present["dropped"]:
-        notes.append(f"L Lost: {share('dropped')} of tasks were dropped at a full backlog {where('dropped')}.")
+        notes.append(f"(L) Lost: {share('dropped')} of tasks were dropped at a full backlog {where('dropped')}.")
     if present["failed"]:
-        notes.append(f"L Lost: {share('failed')} of tasks failed on nodes that went down {where('failed')}.")
+        notes.append(f"(L) Lost: {share('failed')} of tasks failed on nodes that went down {where('failed')}.")
     if notes:
         notes[-1] += " Delay and makespan leave lost tasks out."
     if present["drift"]:
         notes.append(
-            f"D Delay drifts: the last quarter of tasks took {up_to('drift')}{cautions['drift'].max():.1f}× as long as "
+            f"(D) Delay drifts: the last quarter of tasks took {up_to('drift')}{cautions['drift'].max():.1f}× as long as "
             f"the second {where('drift')}. Under overload, mean delay grows with the length of the run."
         )
     if present["source"]:
         notes.append(
-            f"S Most of the delay, {share('source')}, is spent at the source {where('source')}. "
+            f"(S) Most of the delay, {share('source')}, is spent at the source {where('source')}. "
             "No policy can reorder the tasks there."
         )
     return notes

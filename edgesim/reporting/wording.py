@@ -86,6 +86,8 @@ def percent(share: float) -> str:
 
 
 def signed_percent(value: float) -> str:
+    if value == 0:
+        return "0%"
     return NOTHING if math.isnan(value) else f"{value:+.{1 if abs(value) < 100 else 0}f}%"
 
 

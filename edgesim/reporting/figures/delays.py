@@ -25,12 +25,12 @@ def delays(selection: Selection) -> Chart | None:
             in_tail = within.between(50, 100, inclusive="left")
             tail.plot(delay[in_tail], 100 - within[in_tail], **style)
         number_axis(whole, "x", measure.heading, log=log)
-        number_axis(whole, "y", "tasks done sooner (%)")
+        number_axis(whole, "y", "tasks within this delay (%)")
         whole.set_ylim(0, 101)
         number_axis(tail, "x", measure.heading, log=log and spans_wide_range(tail.dataLim.intervalx))
         tail.set_ylim(0.085, 58)
-        number_axis(tail, "y", "tasks done later (%)", log=True)
-        tail.set_yticks([0.1, 1, 5, 10, 50])
+        number_axis(tail, "y", "tasks over this delay (%)", log=True)
+        tail.set_yticks([0.1, 0.3, 1, 3, 10, 30])
         for axes in (whole, tail):
             axes.grid()
     caption = "The delays of the done tasks in replication 0: all of them, then the slower half on a logarithmic scale."

@@ -2,12 +2,10 @@
 
 from edgesim.metrics.details import QUEUES
 from edgesim.reporting.figures.palette import QUEUE_COLOURS, fill_legend
-from edgesim.reporting.figures.scales import number_axis
+from edgesim.reporting.figures.scales import number_axis, spans_wide_range
 from edgesim.reporting.figures.selection import Selection
 from edgesim.reporting.figures.sheet import Chart, panels
 from edgesim.reporting.wording import Measure, label
-
-_MOST_SPREAD_ON_ONE_SCALE = 6
 
 
 def queues(selection: Selection) -> Chart | None:
@@ -17,7 +15,7 @@ def queues(selection: Selection) -> Chart | None:
     lengths = {policy: selection.detail("queues", points[0], policy) for policy in selection.ranked}
     lengths = {policy: table for policy, table in lengths.items() if len(table)}
     peaks = [table[list(QUEUES)].sum(axis=1).max() for table in lengths.values()]
-    one_scale = max(peaks) <= _MOST_SPREAD_ON_ONE_SCALE * max(min(peaks), 1)
+    one_scale = not spans_wide_range([max(peak, 1) for peak in peaks])
     end_ms = max(table["time_ms"].max() + table["time_ms"].min() for table in lengths.values())
     time = Measure.of("time_ms", 30 * end_ms if 3000 < end_ms < 1e5 else end_ms)  # narrow panels want short numbers
     columns = 4 if len(lengths) in (7, 8) or len(lengths) > 9 else 2 if len(lengths) == 4 else 3

@@ -78,7 +78,7 @@ def _distances(axes: Axes, selection: Selection, study: Study, metric: str, poli
         outline = {"markersize": style["markersize"] + 2.5, "markeredgecolor": INK, "markeredgewidth": 0.5}
         axes.plot(means[policy], row, **style | outline)
     unit = f" ({measure.unit.replace('%', '% points')})" if measure.unit else ""
-    title = "multiple of the leader's" if ratios else f"over the leader's{unit}"
+    title = "relative to the leader" if ratios else f"behind the leader{unit}"
     number_axis(axes, "x", title, behind[study.standings(metric)["policy"].isin(policies)], suffix="×" * ratios)
 
 

@@ -28,9 +28,10 @@ def number_axis(
     if spans_wide_range(finite) if log is None else log:
         axes.set(**{f"{which}scale": "log"})
         axes.autoscale_view()
+        longest = text_width([tick_text(10 ** np.floor(np.log10(edge))) + suffix for edge in axis.get_view_interval()])
         decades = np.ptp(np.log10(axis.get_view_interval()))
-        room = panel_width(axes) / 0.55 if which == "x" else 7
-        steps = (1, 2, 5) if 3 * decades <= room or decades < 1 else (1, 3) if 2 * decades <= room else (1,)
+        room = panel_width(axes) / (longest + 0.1) if which == "x" else 8
+        steps = (1, 2, 5) if 3.3 * decades <= room or decades < 1 else (1, 3) if 2 * decades <= room else (1,)
         axis.set_major_locator(LogLocator(subs=steps, numticks=max(3, int(room) + 1) if len(steps) == 1 else 20))
         axis.set_minor_locator(NullLocator())
     else:
@@ -40,7 +41,7 @@ def number_axis(
             low, high = low - slack, high + slack
             axes.set(**{f"{which}lim": (max(low, -0.03 * high) if finite.min() >= 0 else low, high)})
         longest = text_width(tick_text(float(f"{edge:.3g}")) + suffix for edge in axis.get_view_interval())
-        bins = 5 if which == "y" else int(np.clip(panel_width(axes) / (longest + 0.16), 2, 8))
+        bins = 6 if which == "y" else int(np.clip(panel_width(axes) / (longest + 0.16), 2, 8))
         axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value) + suffix))
     axis.set_label_text(title)

@@ -98,8 +98,7 @@ def panels(
     titles = [wrapped(title, width + min(between, 2 * right), most_lines=4) for title in titles]
     above = 0.12 + LINE * max(len(title.splitlines()) for title in titles)
     names = [shortened(name, 48) for name, _ in legend]
-    legend_columns = max(1, int(WIDTH // (text_width(names) + 0.45)))
-    legend_rows = math.ceil(len(names) / legend_columns)
+    legend_rows = _legend_rows(names)
     top = 0.17 * legend_rows + 0.08 * bool(legend)
     total = top + rows * (above + height + below) + (0 if last_below is None else last_below - below)
 
@@ -115,6 +114,15 @@ def panels(
         order = sorted(range(len(names)), key=lambda position: position % per_row)  # Matplotlib fills columns first
         sheet.legend([legend[i][1] for i in order], [names[i] for i in order], loc="upper center", ncols=per_row)
     return sheet, axes
+
+
+def _legend_rows(names: Sequence[str]) -> int:
+    widths = [text_width([name]) + 0.44 for name in names]
+    for rows in range(1, len(names)):
+        per_row = math.ceil(len(names) / rows)
+        if sum(max(widths[column::per_row]) for column in range(per_row)) <= WIDTH:
+            return rows
+    return len(names)
 
 
 def text_width(lines: Iterable[str]) -> float:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 
 from edgesim.reporting.figures.palette import Style, line_legend, restyled
 from edgesim.reporting.figures.scales import number_axis, spans_wide_range, tick_text
@@ -71,7 +72,7 @@ def _chart(selection: Selection, key: str, metrics: Sequence[str], ends: list[in
                 axes.set_xticks(range(len(labels)), [shortened(name, 24) for name in labels], **slanted)
                 axes.set_xlim(-0.5, len(labels) - 0.5)
             axes.set_xlabel(shortened(study.short_keys[key], 32))
-    intervals = ", with 95% intervals" if study.standings(metrics[0])["ci95"].notna().any() else ""
+    intervals = ", with 95% intervals, set slightly apart" if study.standings(metrics[0])["ci95"].notna().any() else ""
     return Chart(sheet, f"Means over the replications{intervals}.{selection.shared(ends, besides=key)}")
 
 
@@ -86,18 +87,23 @@ def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, nume
     )
     for position, (policy, style) in enumerate(selection.styles.items()):
         mean, half_width = means[policy].to_numpy(), half_widths[policy].to_numpy()
+        low, high = mean - half_width, mean + half_width
+        side = (position + 0.5) / len(selection.styles) - 0.5
         if numeric:
             x = labels.astype(float).to_numpy()
-            axes.plot(x, mean, markevery=-(-len(x) // _MOST_MARKERS), **style)
+            (line,) = axes.plot(x, mean, markevery=-(-len(x) // _MOST_MARKERS), **style)
         else:
-            x = np.arange(len(labels)) + 0.76 * ((position + 0.5) / len(selection.styles) - 0.5)
-            axes.plot(x, mean, **restyled(style, linestyle="none"))
-        low, high = mean - half_width, mean + half_width
+            x = np.arange(len(labels)) + 0.76 * side
+            (line,) = axes.plot(x, mean, **restyled(style, linestyle="none"))
         if numeric and len(x) > _MOST_MARKERS:
             axes.fill_between(x, low, high, color=style["color"], alpha=0.2, linewidth=0)
         else:
             ends = np.column_stack([low, high, np.full(len(x), np.nan)])
-            axes.plot(np.repeat(x, 3), ends.ravel(), color=style["color"], linewidth=0.8, zorder=1.9)
+            (bars,) = axes.plot(np.repeat(x, 3), ends.ravel(), color=style["color"], linewidth=0.7, zorder=1.9)
+            if numeric and half_widths.notna().any(axis=None):
+                inches = side * min(0.015 * len(selection.styles), 0.09)
+                for artist in (line, bars):
+                    artist.set_transform(axes.transData + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans))
     number_axis(axes, "y", measure.heading, means)
     axes.grid(axis="y")
 

@@ -48,6 +48,7 @@ def timeline(selection: Selection) -> Chart | None:
             legend.append((kind, Patch(facecolor=colour)))
 
     height = float(np.clip(0.24 * len(system.nodes), 1.5, 7))
+    even_lanes = int(np.clip(height / len(system.nodes) / 0.055, 1, 8))  # bars of one thickness, while it shows
     nodes = NodeAxis.of(system, height)
     sheet, grid = panels(
         [label(policy) for policy in policies],
@@ -65,7 +66,8 @@ def timeline(selection: Selection) -> Chart | None:
             spells = pd.concat([spells, interrupted[interrupted["interruption"] == _LOST]])
         spells = spells[spells["start_ms"] <= end_ms].sort_values("start_ms", kind="stable", ignore_index=True)
         lane = _lanes(spells)
-        thickness = 0.86 / (lane.groupby(spells["node_position"]).transform("max") + 1)
+        last_lane = lane.groupby(spells["node_position"]).transform("max").clip(lower=min(lane.max(), even_lanes - 1))
+        thickness = 0.86 / (last_lane + 1)
         tops = spells["node_position"] + 0.07 + lane * thickness
         _bars(axes, spells, tops, 0.8 * thickness, time.unit_size, edge=0.15, gap_ms=end_ms / 400)
         axes.hlines(nodes.borders, 0, end_ms / time.unit_size, color="#777777", linewidth=0.5)
