@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from edgesim.metrics.tables import run_tables
 from edgesim.scenario.loading import load_scenario
 from edgesim.scenario.system import build_system
 from edgesim.simulation.driver import Run, drive
@@ -44,3 +45,18 @@ def simulate(settings, policy, rows=None, replication=0):
     system = build_system(settings)
     tasks = tasks_for(settings, system, replication) if rows is None else task_table(rows)
     return drive([Run(Simulation(settings, system, tasks, replication), type(policy).__name__, policy, policy)])[0]
+
+
+def task_records(outcome):
+    """The rows of `tasks.csv`, as dicts."""
+    return run_tables(outcome, keep_tasks=True)["tasks"].to_pylist()
+
+
+def columns(outcome):
+    """The columns of `tasks.csv`, as lists."""
+    return run_tables(outcome, keep_tasks=True)["tasks"].to_pydict()
+
+
+def run_figures(outcome):
+    """The row of `runs.csv`."""
+    return run_tables(outcome, keep_tasks=False)["runs"].to_pylist()[0]

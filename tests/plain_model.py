@@ -229,11 +229,12 @@ class Model:
         cluster = min(self.clusters_open_to(task), key=lambda cluster: self.rank(task, cluster))
         self.last_cluster = self.clusters.index(cluster)
 
-        link_wait_ms = 0.0
-        if self.contention:
-            link_wait_ms = max(0.0, cluster.link_free_ms - (self.now + self.decision_ms))
-            cluster.link_free_ms = self.now + self.decision_ms + link_wait_ms + cluster.sending_ms(task)
-        lands_ms = self.now + (self.decision_ms + (link_wait_ms + (cluster.latency_ms + cluster.sending_ms(task))))
+        lands_ms = self.now + (self.decision_ms + (cluster.latency_ms + cluster.sending_ms(task)))
+        if self.contention and cluster.bandwidth_mbps:
+            if self.link_wait_ms(cluster):
+                lands_ms = cluster.link_free_ms + (cluster.latency_ms + cluster.sending_ms(task))
+            lands_ms = max([lands_ms, *(time for time, _, place in self.landings if place is cluster)])
+            cluster.link_free_ms = max(cluster.link_free_ms, self.now + self.decision_ms) + cluster.sending_ms(task)
         self.gateway_free_ms = lands_ms if self.serial else self.now + self.decision_ms
 
         self.queue.remove(task)
@@ -243,13 +244,17 @@ class Model:
         self.move_up()
         return True
 
+    def link_wait_ms(self, cluster):
+        return max(0.0, cluster.link_free_ms - (self.now + self.decision_ms)) if self.contention else 0.0
+
     def rank(self, task, cluster):
         """The gateway takes the lowest, and of equals the first declared."""
         if self.policy == "round-robin":
             return (self.clusters.index(cluster) - self.last_cluster - 1) % len(self.clusters)
         if self.policy == "least-queue":
             return cluster.length(), round(sum(node.utilization() for node in cluster.nodes) / len(cluster.nodes), 11)
-        return cluster.latency_ms + cluster.sending_ms(task) + min(node.exec_ms(task) for node in cluster.holders(task))
+        transfer_ms = cluster.latency_ms + cluster.sending_ms(task) + self.link_wait_ms(cluster)
+        return transfer_ms + min(node.exec_ms(task) for node in cluster.holders(task))
 
 
 def simulate(scenario, tasks, policy):

@@ -5,18 +5,16 @@ import math
 import numpy as np
 
 from edgesim.metrics.nodes import RESOURCES, makespan_ms
+from edgesim.scenario.system import System
 from edgesim.simulation.outcome import DONE, Outcome
 from edgesim.workload.fit import TOLERANCE, could_hold
+from edgesim.workload.table import Column, TaskTable
 
 ROUNDING = 1e-9
 
 
-def makespan_bound_ms(outcome: Outcome) -> float:
-    """The largest of three limits on the done tasks: each one's own path, the gateway's pace, and total capacity."""
-    tasks, system, settings = outcome.tasks, outcome.system, outcome.scenario.gateway
-    done = outcome.status == DONE
-    if not done.any():
-        return math.nan
+def least_times(system: System, tasks: TaskTable) -> tuple[Column, Column]:
+    """Each task's shortest transfer plus execution in an empty system, and its shortest transfer."""
     links = {(node.type_name, c.latency_ms, c.bandwidth_mbps) for c in system.clusters for node in c.nodes}
     least_path_ms, least_transfer_ms = np.full(len(tasks), np.inf), np.full(len(tasks), np.inf)
     for name, node_type in system.node_types.items():
@@ -28,6 +26,16 @@ def makespan_bound_ms(outcome: Outcome) -> float:
             transfer_ms = latency_ms + tasks.input_kb * 8 / bandwidth_mbps if bandwidth_mbps else latency_ms
             np.minimum(least_transfer_ms, transfer_ms, out=least_transfer_ms, where=holds)
             np.minimum(least_path_ms, tasks.mcycles / node_type.speed_ghz + transfer_ms, out=least_path_ms, where=holds)
+    return least_path_ms, least_transfer_ms
+
+
+def makespan_bound_ms(outcome: Outcome) -> float:
+    """The largest of three limits on the done tasks: each one's own path, the gateway's pace, and total capacity."""
+    tasks, system, settings = outcome.tasks, outcome.system, outcome.scenario.gateway
+    done = outcome.status == DONE
+    if not done.any():
+        return math.nan
+    least_path_ms, least_transfer_ms = least_times(system, tasks)
     since_ms = tasks.arrival_ms - tasks.arrival_ms[0]
 
     def last_served(work_ms: np.ndarray) -> float:

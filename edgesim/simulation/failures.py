@@ -104,6 +104,7 @@ class Failures:
         outcome.lost_attempts.append(LostAttempt(task.id, node.number, outcome.start_ms.item(task.id), now_ms))
         if outcome.attempts[task.id] >= outcome.scenario.workload.max_attempts:
             outcome.status[task.id] = FAILED
+            outcome.lost_tasks += 1
             return False
         outcome.attempts[task.id] += 1
         return True

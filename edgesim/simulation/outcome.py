@@ -49,6 +49,8 @@ class Outcome:
     finish_ms: Column
     lost_attempts: list[LostAttempt] = field(default_factory=list)
     downtime: list[Downtime] = field(default_factory=list)
+    lost_tasks: int = 0
+    """How many have been dropped or have failed so far."""
     picks: int = 0
     """How often a policy was asked."""
     seconds_per_pick: float | None = None

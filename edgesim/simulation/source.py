@@ -78,6 +78,7 @@ class Source:
     def _drop(self, task: Task) -> None:
         outcome = self._recorder.outcome
         outcome.status[task.id] = DROPPED
+        outcome.lost_tasks += 1
         outcome.attempts[task.id] = 0
         outcome.admitted_ms[task.id] = outcome.queued_ms[task.id] = math.nan
 

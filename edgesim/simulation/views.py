@@ -94,6 +94,8 @@ class Cluster:
     """Its position in the gateway's `clusters`."""
     latency_ms: float
     bandwidth_mbps: float | None
+    shares_link: bool
+    """Whether tasks queue for its link."""
     queue_size: float
     """How many tasks its queue holds; infinite if there is no limit."""
     nodes: tuple[Node, ...] = field(repr=False)
@@ -102,7 +104,8 @@ class Cluster:
     @classmethod
     def of(cls, live: "LiveCluster") -> Self:
         spec, nodes = live.spec, tuple(node.view for node in live.nodes)
-        return cls(spec.name, live.position, spec.latency_ms, spec.bandwidth_mbps, live.queue_size, nodes, live)
+        link = spec.latency_ms, spec.bandwidth_mbps, live.shares_link
+        return cls(spec.name, live.position, *link, live.queue_size, nodes, live)
 
     @property
     def now_ms(self) -> float:
