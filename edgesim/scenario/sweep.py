@@ -23,7 +23,9 @@ RESULT_COLUMNS = frozenset(
     mean_delay_ms p50_delay_ms p95_delay_ms p99_delay_ms mean_paper_delay_ms mean_exec_ms mean_decision_ms
     mean_transfer_ms mean_source_wait_ms mean_backlog_wait_ms mean_global_wait_ms mean_cluster_wait_ms
     total_source_wait_ms total_backlog_wait_ms total_global_wait_ms total_cluster_wait_ms cpu_utilization
-    memory_utilization disk_utilization deadline_miss_rate energy_j cost availability""".split()  # noqa: SIM905
+    memory_utilization disk_utilization deadline_miss_rate energy_j cost availability mean baseline_mean pairs
+    p_value_uncorrected share_within time_ms at_source in_backlog in_global_queue in_cluster_queues node_position
+    interruption""".split()  # noqa: SIM905
 )
 """A sweep entry becomes a column beside these. The layers above declare them; a test keeps the two in step."""
 _WHOLE_STUDY = ("version", "name", "replications", "sweep", "output", "training")
