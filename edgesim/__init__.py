@@ -8,6 +8,10 @@ if TYPE_CHECKING:
     from edgesim.catalog import list_scenarios as list_scenarios
     from edgesim.errors import InputError as InputError
     from edgesim.errors import RunError as RunError
+    from edgesim.learning.hooks import Episode as Episode
+    from edgesim.learning.hooks import LearningPolicy as LearningPolicy
+    from edgesim.learning.hooks import Lesson as Lesson
+    from edgesim.learning.model import Model as Model
     from edgesim.optimization import optimum as optimum
     from edgesim.running.report_files import report as report
     from edgesim.running.results import Results as Results
@@ -16,6 +20,8 @@ if TYPE_CHECKING:
     from edgesim.running.stored import load_results as load_results
     from edgesim.running.stored import plot as plot
     from edgesim.scenario.schema import Scenario as Scenario
+    from edgesim.scenario.training import RewardWeights as RewardWeights
+    from edgesim.scenario.training import Training as Training
     from edgesim.simulation.policy import Pick as Pick
     from edgesim.simulation.policy import Policy as Policy
     from edgesim.simulation.policy import Wait as Wait
@@ -42,6 +48,12 @@ _HOMES = {
     "Scenario": "scenario.schema",
     "Task": "simulation.task",
     "Wait": "simulation.policy",
+    "Episode": "learning.hooks",
+    "LearningPolicy": "learning.hooks",
+    "Lesson": "learning.hooks",
+    "Model": "learning.model",
+    "RewardWeights": "scenario.training",
+    "Training": "scenario.training",
     "Results": "running.results",
     "compare": "running.stored",
     "init": "starter",

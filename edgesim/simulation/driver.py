@@ -16,7 +16,7 @@ from edgesim.randomness import stream
 from edgesim.simulation.engine import Decisions, Simulation
 from edgesim.simulation.outcome import Outcome
 from edgesim.simulation.picks import PolicyFaultError
-from edgesim.simulation.policy import Policy
+from edgesim.simulation.policy import Pick, Policy
 from edgesim.simulation.views import Cluster, Gateway
 
 TIMED_EVERY = 31
@@ -102,33 +102,49 @@ def _drive_alone(run: Run) -> None:
 
 def _drive_together(runs: Sequence[Run]) -> None:
     sends = {run: _decisions(run).send for run in runs}
-    picks: dict[Run, Any] = dict.fromkeys(runs)
+    asks: dict[type[Policy], dict[Run, tuple[Policy, Gateway | Cluster]]] = {}
+
+    def advance(run: Run, pick: Pick) -> None:
+        try:
+            place = sends[run](pick)
+        except StopIteration:
+            return
+        except (Exception, SystemExit) as error:
+            raise failure(error, run.name, run.label) from error
+        run.simulation.outcome.picks += 1
+        policy = run.gateway_policy if type(place) is Gateway else run.cluster_policy
+        asks.setdefault(type(policy), {})[run] = policy, place
+
+    for run in runs:
+        advance(run, None)
     seconds = 0.0
-    while picks:
-        asks: dict[type[Policy], dict[Run, tuple[Policy, Gateway | Cluster]]] = {}
-        for run, pick in picks.items():
-            try:
-                place = sends[run](pick)
-            except StopIteration:
-                continue
-            except (Exception, SystemExit) as error:
-                raise failure(error, run.name, run.label) from error
-            run.simulation.outcome.picks += 1
-            policy = run.gateway_policy if type(place) is Gateway else run.cluster_policy
-            asks.setdefault(type(policy), {})[run] = policy, place
+    while asks:
+        policy_class = next(iter(asks))
+        batch = asks.pop(policy_class)
         started = perf_counter()
-        picks = {}
-        for policy_class, batch in asks.items():
-            try:
-                picks.update(zip(batch, policy_class.pick_batch(list(batch.values())), strict=True))
-            except (Exception, SystemExit) as error:
-                first, *others = batch
-                label = f"{first.label} or one of the {len(others)} runs batched with it" if others else first.label
-                raise failure(error, first.name, label) from error
+        answers = _answers(policy_class, batch)
         seconds += perf_counter() - started
+        for run, _ in answers:
+            del batch[run]
+        if batch:
+            asks[policy_class] = batch
+        for run, pick in answers:
+            advance(run, pick)
     total = sum(run.simulation.outcome.picks for run in runs)
     for run in runs:
         run.simulation.outcome.seconds_per_pick = seconds / total if total else None
+
+
+def _answers(policy_class: type[Policy], batch: dict[Run, tuple[Policy, Gateway | Cluster]]) -> list[tuple[Run, Pick]]:
+    try:
+        picks = zip(batch, policy_class.pick_batch(list(batch.values())), strict=True)
+        if answers := [answer for answer in picks if answer[1] is not NotImplemented]:
+            return answers
+        raise PolicyFaultError("put off every ask of a batch.")
+    except (Exception, SystemExit) as error:
+        first, *others = batch
+        label = f"{first.label} or one of the {len(others)} runs batched with it" if others else first.label
+        raise failure(error, first.name, label) from error
 
 
 def failure(error: BaseException, policy: str, label: str) -> RunError | InputError:

@@ -47,7 +47,8 @@ class Policy:
     def pick_batch(cls, asks: Sequence[tuple[Self, Gateway | Cluster]]) -> Sequence[Pick]:
         """One pick for each of several runs. Override it to share a costly call, such as a network's, among them.
 
-        Each pick must be what the run would get alone.
+        Each pick must be what the run would get alone. Some asks, but not all, may be answered `NotImplemented`:
+        they come again in the next batch.
         """
         return [
             policy.pick_cluster(place) if isinstance(place, Gateway) else policy.pick_node(place)

@@ -50,6 +50,7 @@ class FinishedTask(NamedTuple):
     holders: int
     cluster: str
     node: str
+    queued_ms: float
     dispatched_ms: float
     delivered_ms: float
     start_ms: float

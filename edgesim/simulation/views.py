@@ -231,6 +231,11 @@ class Gateway:
         return len(self._live.queue)
 
     @property
+    def backlog(self) -> tuple[Task, ...]:
+        """The tasks that enter the global queue next. They cannot be picked yet."""
+        return tuple(self._live.source.backlog)
+
+    @property
     def backlog_size(self) -> int:
         """How many tasks are in the backlog."""
         return len(self._live.source.backlog)
