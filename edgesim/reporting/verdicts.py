@@ -106,8 +106,8 @@ def caution_notes(study: Study) -> list[str]:
         notes[-1] += " Delay and makespan leave lost tasks out."
     if present["drift"]:
         notes.append(
-            f"(D) Delay drifts: the last quarter of tasks took {up_to('drift')}{cautions['drift'].max():.1f}× as long as "
-            f"the second {where('drift')}. Under overload, mean delay grows with the length of the run."
+            f"(D) Delay drifts: the last quarter of tasks took {up_to('drift')}{cautions['drift'].max():.1f}× as long "
+            f"as the second {where('drift')}. Under overload, mean delay grows with the length of the run."
         )
     if present["source"]:
         notes.append(

@@ -16,7 +16,8 @@ def delays(selection: Selection) -> Chart | None:
     for point, whole, tail in zip(points, grid, grid[len(points) :], strict=False):
         curves = {policy: selection.detail("delays", point, policy) for policy in selection.policies}
         everything = [delay for curve in curves.values() for delay in curve["delay_ms"] if delay > 0]
-        measure, log = Measure.of("delay_ms", everything), spans_wide_range(everything)
+        bulk = [delay for curve in curves.values() for delay in curve["delay_ms"][curve["share_within"] >= 0.2]]
+        measure, log = Measure.of("delay_ms", everything), spans_wide_range([delay for delay in bulk if delay > 0])
         for position, (policy, curve) in enumerate(curves.items()):
             curve = curve[curve["delay_ms"] > 0] if log else curve
             delay, within = curve["delay_ms"] / measure.unit_size, 100 * curve["share_within"]

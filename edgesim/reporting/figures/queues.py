@@ -9,7 +9,7 @@ from edgesim.reporting.wording import Measure, label
 
 
 def queues(selection: Selection) -> Chart | None:
-    points = selection.with_detail("queues")[-1:]
+    points = selection.with_detail("queues", [selection.focus])
     if not points:
         return None
     lengths = {policy: selection.detail("queues", points[0], policy) for policy in selection.ranked}

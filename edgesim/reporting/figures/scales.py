@@ -10,7 +10,7 @@ from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocato
 from edgesim.reporting.figures.sheet import panel_width, text_width
 from edgesim.reporting.wording import label, shortened
 
-WIDE_RANGE = 12
+WIDE_RANGE = 10
 """Values further apart than this factor would crowd the small ones together on a linear axis."""
 
 
@@ -28,6 +28,8 @@ def number_axis(
     if spans_wide_range(finite) if log is None else log:
         axes.set(**{f"{which}scale": "log"})
         axes.autoscale_view()
+        if len(finite) and axis.get_view_interval()[0] < finite.min() / 4:  # an interval that nearly reaches zero
+            axes.set(**{f"{which}lim": (finite.min() / 4, None)})
         longest = text_width([tick_text(10 ** np.floor(np.log10(edge))) + suffix for edge in axis.get_view_interval()])
         decades = np.ptp(np.log10(axis.get_view_interval()))
         room = panel_width(axes) / (longest + 0.1) if which == "x" else 8

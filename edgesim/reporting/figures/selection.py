@@ -47,19 +47,25 @@ class Selection:
         self.styles = {name: line_style(coloured.index(name)) for name in self.policies}
 
     @cached_property
-    def last_point(self) -> int:
-        return int(self.labels.index[-1])
+    def focus(self) -> int:
+        """The last point at which most policies' delay is their own doing, and not spent at the source.
+
+        It is one that kept its details, if any did. The choice never depends on who wins.
+        """
+        at_source = self.study.cautions["source"].notna().groupby(self.study.point_of_row).mean() > 0.5
+        points = self.with_detail("node_use") or list(self.labels.index)
+        return int(next((point for point in reversed(points) if not at_source[point]), points[-1]))
 
     def along(self, keys: Sequence[str]) -> list[int]:
-        """The points that differ from the last one only in these keys."""
+        """The points that differ from the focus only in these keys."""
         held = self.labels.drop(columns=list(keys))
-        return list(self.labels.index[(held == held.loc[self.last_point]).all(axis=1)])
+        return list(self.labels.index[(held == held.loc[self.focus]).all(axis=1)])
 
     def few_points(self, detail: str | None = None) -> list[int]:
         """Up to three, spread along the first key that varies. With `detail`, only points that kept it."""
         points = self.along(self.varying[:1])
         if detail is not None:
-            points = self.with_detail(detail, points) or self.with_detail(detail)[-1:]
+            points = self.with_detail(detail, points)
         return spread(points, 3)
 
     def with_detail(self, name: str, points: Sequence[int] | None = None) -> list[int]:

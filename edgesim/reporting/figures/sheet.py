@@ -19,11 +19,13 @@ from matplotlib.textpath import text_to_path
 from edgesim.reporting.wording import shortened
 
 WIDTH = 7.1
-FONT_SIZE = 8
+FONT_SIZE = 9
+SMALL_FONT_SIZE = 7.5
 LINE = 0.15
 """The height of a line of text, in inches."""
 INK = "#222222"
 
+_FONTS = ("STIXGeneral", "DejaVu Sans")  # the first is a Times, and three times as quick to embed in a PDF
 _STYLE: dict[Any, Any] = {
     "axes.axisbelow": True,
     "axes.edgecolor": "#555555",
@@ -36,7 +38,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": FONT_SIZE,
     "grid.color": "#e4e4e4",
     "grid.linewidth": 0.5,
-    "legend.columnspacing": 1.4,
+    "legend.columnspacing": 1.1,
     "legend.frameon": False,
     "legend.handletextpad": 0.5,
     "lines.linewidth": 1.1,
@@ -50,8 +52,8 @@ _STYLE: dict[Any, Any] = {
 
 @contextmanager
 def house_style() -> Iterator[None]:
-    """Of the user's Matplotlib settings only the fonts apply, so that names in any script can be shown."""
-    fonts: dict[Any, Any] = {key: matplotlib.rcParams[key] for key in ("font.family", "font.sans-serif", "font.serif")}
+    """Of the user's Matplotlib settings only `font.family` applies, for scripts that the bundled fonts lack."""
+    fonts: dict[Any, Any] = {"font.family": list(dict.fromkeys([*_FONTS, *matplotlib.rcParams["font.family"]]))}
     with matplotlib.style.context(["default", fonts, _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield
@@ -86,7 +88,7 @@ def panels(
     legend: Sequence[tuple[str, Artist]] = (),
     height: float = 1.65,
     left: float = 0.66,
-    between: float = 0.72,
+    between: float = 0.68,
     right: float = 0.2,
     below: float = 0.45,
     last_below: float | None = None,
@@ -99,7 +101,7 @@ def panels(
     above = 0.12 + LINE * max(len(title.splitlines()) for title in titles)
     names = [shortened(name, 48) for name, _ in legend]
     legend_rows = _legend_rows(names)
-    top = 0.17 * legend_rows + 0.08 * bool(legend)
+    top = 0.185 * legend_rows + 0.08 * bool(legend)
     total = top + rows * (above + height + below) + (0 if last_below is None else last_below - below)
 
     sheet = Sheet(figsize=(WIDTH, total))
@@ -117,7 +119,7 @@ def panels(
 
 
 def _legend_rows(names: Sequence[str]) -> int:
-    widths = [text_width([name]) + 0.44 for name in names]
+    widths = [text_width([name]) + 0.46 for name in names]
     for rows in range(1, len(names)):
         per_row = math.ceil(len(names) / rows)
         if sum(max(widths[column::per_row]) for column in range(per_row)) <= WIDTH:
@@ -134,7 +136,7 @@ def text_width(lines: Iterable[str]) -> float:
 
 def wrapped(text: str, inches: float, most_lines: int = 2) -> str:
     """Breaks after commas where it can, which keeps each `key = value` whole."""
-    room = max(int(inches * 72 / (0.56 * FONT_SIZE)), 8)
+    room = max(int(inches * 72 / (0.45 * FONT_SIZE)), 8)
     lines: list[str] = []
     for part in text.replace(", ", ",\n").splitlines():
         if lines and len(lines[-1]) + len(part) < room:

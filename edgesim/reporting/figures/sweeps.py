@@ -1,6 +1,7 @@
 """Metrics against a swept key, with a line per policy."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ def main_key(selection: Selection) -> str:
 
 
 def metrics_against(selection: Selection, key: str, metrics: Sequence[str]) -> Chart | None:
-    """Other keys keep their last value, but for one set of named cases, as these can be wholly unlike."""
+    """Other keys keep their value at the focus, but for one set of named cases, as these can be wholly unlike."""
     cases = [other for other in selection.varying if other != key and not _is_numeric(selection, other)]
     most = 3 if len(selection.varying) <= 3 and len(metrics) <= 3 else 1
     return _chart(selection, key, metrics, spread(selection.along(cases[:1]), most))
@@ -34,7 +35,7 @@ def metrics_against(selection: Selection, key: str, metrics: Sequence[str]) -> C
 def metric_everywhere(selection: Selection, key: str, metric: str) -> Chart | None:
     """A panel for each combination of the other keys."""
     others = [other for other in selection.varying if other != key]
-    ends = list(selection.labels.drop_duplicates(others, keep="last").index) if others else [selection.last_point]
+    ends = list(selection.labels.drop_duplicates(others, keep="last").index) if others else [selection.focus]
     return _chart(selection, key, [metric], spread(ends, MOST_PANELS))
 
 
@@ -46,7 +47,8 @@ def _chart(selection: Selection, key: str, metrics: Sequence[str], ends: list[in
         return None
     numeric = _is_numeric(selection, key)
     names = [shortened(name, 24) for name in selection.labels[key].unique()[:_MOST_NAMES]]
-    crowded = not numeric and len(names) * (text_width(names) + 0.08) > (1.5 if len(ends) * len(metrics) > 2 else 2.6)
+    needed = len(names) * max((text_width([left + right]) / 2 + 0.06 for left, right in pairwise(names)), default=0)
+    crowded = not numeric and needed > {1: 6, 2: 2.7, 4: 2.7}.get(len(ends) * len(metrics), 1.6)
     slant = 0.72 * text_width(names) if crowded else 0
     sheet, grid = panels(
         [title for title in selection.titles(ends) for _ in metrics],
@@ -72,7 +74,11 @@ def _chart(selection: Selection, key: str, metrics: Sequence[str], ends: list[in
                 axes.set_xticks(range(len(labels)), [shortened(name, 24) for name in labels], **slanted)
                 axes.set_xlim(-0.5, len(labels) - 0.5)
             axes.set_xlabel(shortened(study.short_keys[key], 32))
-    intervals = ", with 95% intervals, set slightly apart" if study.standings(metrics[0])["ci95"].notna().any() else ""
+    intervals = (
+        ", with 95% intervals. Policies are nudged sideways so that long intervals stay apart"
+        if study.standings(metrics[0])["ci95"].notna().any()
+        else ""
+    )
     return Chart(sheet, f"Means over the replications{intervals}.{selection.shared(ends, besides=key)}")
 
 
@@ -85,6 +91,7 @@ def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, nume
         / measure.unit_size
         for column in ("mean", "ci95")
     )
+    long_intervals = half_widths.max(axis=None) > 0.04 * (means.max(axis=None) - means.min(axis=None))
     for position, (policy, style) in enumerate(selection.styles.items()):
         mean, half_width = means[policy].to_numpy(), half_widths[policy].to_numpy()
         low, high = mean - half_width, mean + half_width
@@ -100,7 +107,7 @@ def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, nume
         else:
             ends = np.column_stack([low, high, np.full(len(x), np.nan)])
             (bars,) = axes.plot(np.repeat(x, 3), ends.ravel(), color=style["color"], linewidth=0.7, zorder=1.9)
-            if numeric and half_widths.notna().any(axis=None):
+            if numeric and long_intervals:
                 inches = side * min(0.015 * len(selection.styles), 0.09)
                 for artist in (line, bars):
                     artist.set_transform(axes.transData + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans))

@@ -9,7 +9,7 @@ from matplotlib.patches import FancyBboxPatch
 from edgesim.reporting.figures.palette import COLOURS, QUEUE_COLOURS
 from edgesim.reporting.figures.scales import tick_text
 from edgesim.reporting.figures.selection import Selection
-from edgesim.reporting.figures.sheet import INK, LINE, WIDTH, Chart, Sheet, wrapped
+from edgesim.reporting.figures.sheet import INK, LINE, SMALL_FONT_SIZE, WIDTH, Chart, Sheet, wrapped
 from edgesim.reporting.wording import counted, label, shortened
 from edgesim.scenario.schema import NodeType, Scenario
 from edgesim.scenario.system import ClusterSpec, build_system
@@ -22,7 +22,7 @@ _SHAPES = "soD^vPXhp<"
 
 
 def system(selection: Selection) -> Chart:
-    scenario = selection.study.scenario_at(selection.last_point)
+    scenario = selection.study.scenario_at(selection.focus)
     built = build_system(scenario)
     groups: dict[str, list[ClusterSpec]] = {}
     for cluster in built.clusters:
@@ -50,7 +50,7 @@ def system(selection: Selection) -> Chart:
         body += LINE * (len(key.splitlines()) + 0.15)
     size = f"{counted(len(built.nodes), 'node')} in {counted(len(built.clusters), 'cluster')}"
     links = " Each link carries one task at a time." * scenario.network.contention
-    return Chart(sheet, f"{size}.{links}{selection.shared([selection.last_point])}")
+    return Chart(sheet, f"{size}.{links}{selection.shared([selection.focus])}")
 
 
 def _front(axes: Axes, scenario: Scenario, y: float) -> None:
@@ -70,7 +70,7 @@ def _front(axes: Axes, scenario: Scenario, y: float) -> None:
         left = 0.14 + 0.83 * position
         _box(axes, left, y, 0.63, 0.42, colour)
         axes.text(left + 0.315, y, name, ha="center", va="center", color=INK)
-        axes.text(left + 0.315, y + 0.27, facts, ha="center", va="top", size=6.5, color=INK)
+        axes.text(left + 0.315, y + 0.27, facts, ha="center", va="top", size=SMALL_FONT_SIZE, color=INK)
         if position:
             _arrow(axes, [left - 0.2, left], [y, y])
 
@@ -82,13 +82,15 @@ def _cluster(
     _arrow(axes, [3.26, _FORK, _FORK, _CLUSTER_LEFT], [gateway_y, gateway_y, y, y])
     bandwidth = "" if cluster.bandwidth_mbps is None else f", {tick_text(cluster.bandwidth_mbps)} Mbps"
     link = f"{tick_text(cluster.latency_ms)} ms{bandwidth}"
-    axes.text((_FORK + _CLUSTER_LEFT) / 2, y - 0.04, link, ha="center", va="bottom", size=7, color=INK)
+    axes.text((_FORK + _CLUSTER_LEFT) / 2, y - 0.04, link, ha="center", va="bottom", size=SMALL_FONT_SIZE, color=INK)
     for offset in (0.06, 0.03, 0)[-min(len(copies), 3) :]:
         _box(axes, _CLUSTER_LEFT + offset, y - offset, _CLUSTER_WIDTH, 0.48, "#f7f7f7")
-    name = shortened(label(cluster.group), 18) + (f" × {len(copies):,}" if len(copies) > 1 else "")
+    name = shortened(label(cluster.group), 20) + (f" × {len(copies):,}" if len(copies) > 1 else "")
     axes.text(_CLUSTER_LEFT + 0.08, y - 0.11, name, va="center", color=INK)
     queue = "" if scenario.queues.cluster is None else f"queue of {scenario.queues.cluster:,}"
-    axes.text(_CLUSTER_LEFT + _CLUSTER_WIDTH - 0.07, y - 0.11, queue, ha="right", va="center", size=6.5, color=INK)
+    axes.text(
+        _CLUSTER_LEFT + _CLUSTER_WIDTH - 0.07, y - 0.11, queue, ha="right", va="center", size=SMALL_FONT_SIZE, color=INK
+    )
     x, right = _CLUSTER_LEFT + 0.14, _CLUSTER_LEFT + _CLUSTER_WIDTH
     one_by_one = len(cluster.nodes) <= _MOST_CHIPS
     for type_name, count in Counter(node.type_name for node in cluster.nodes).items():
@@ -98,7 +100,7 @@ def _cluster(
             axes.text(x - 0.08, y + 0.12, "…", va="center")
             break
         _chips(axes, [x + 0.125 * chip for chip in range(count if one_by_one else 1)], y + 0.11, types.index(type_name))
-        axes.text(x + 0.08, y + 0.12, text, va="center", size=7, color=INK)
+        axes.text(x + 0.08, y + 0.12, text, va="center", size=SMALL_FONT_SIZE, color=INK)
         x += needed
 
 

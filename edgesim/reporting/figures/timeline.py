@@ -20,7 +20,7 @@ _INTERRUPTION_COLOURS = {_LOST: INK, _DOWN: "#d9d9d9"}
 
 
 def timeline(selection: Selection) -> Chart | None:
-    points = selection.with_detail("timeline")[-1:]
+    points = selection.with_detail("timeline", [selection.focus])
     if not points:
         return None
     study, point = selection.study, points[0]

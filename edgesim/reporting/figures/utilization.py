@@ -7,7 +7,7 @@ from edgesim.metrics.nodes import RESOURCES
 from edgesim.reporting.figures.node_axis import NodeAxis
 from edgesim.reporting.figures.scales import number_axis, row_names
 from edgesim.reporting.figures.selection import Selection
-from edgesim.reporting.figures.sheet import INK, WIDTH, Chart, panels, text_width
+from edgesim.reporting.figures.sheet import INK, SMALL_FONT_SIZE, WIDTH, Chart, panels, text_width
 from edgesim.scenario.system import build_system
 
 _RIGHT = 0.8
@@ -15,7 +15,7 @@ _MOST_NUMBERED_NODES = 24
 
 
 def utilization(selection: Selection) -> Chart | None:
-    points = selection.with_detail("node_use")[-1:]
+    points = selection.with_detail("node_use", [selection.focus])
     if not points:
         return None
     tables = {policy: selection.detail("node_use", points[0], policy) for policy in selection.ranked}
@@ -52,7 +52,15 @@ def utilization(selection: Selection) -> Chart | None:
         if resource == next(iter(shares)) and len(system.nodes) <= _MOST_NUMBERED_NODES and top >= 20:
             for row, node in np.argwhere(np.isfinite(values)):
                 ink = "white" if values[row, node] > 0.55 * top else INK
-                axes.text(node + 0.5, row + 0.54, f"{values[row, node]:.0f}", ha="center", va="center", c=ink, size=6.5)
+                axes.text(
+                    node + 0.5,
+                    row + 0.54,
+                    f"{values[row, node]:.0f}",
+                    ha="center",
+                    va="center",
+                    c=ink,
+                    size=SMALL_FONT_SIZE,
+                )
     grid[-1].set_xticks(nodes.places, nodes.names, rotation=45, ha="right", rotation_mode="anchor")
     first, last = grid[0].get_position(), grid[-1].get_position()
     bar = sheet.add_axes((first.x1 + 0.015, last.y0, 0.015, first.y1 - last.y0))
