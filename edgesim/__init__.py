@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from edgesim.registration import register_environments as _register_environments
+
 if TYPE_CHECKING:
     from edgesim.catalog import list_policies as list_policies
     from edgesim.catalog import list_scenarios as list_scenarios
@@ -70,6 +72,8 @@ _HOMES = {
 }
 __all__ = list(_HOMES)
 __version__ = "0.1.0"
+
+_register_environments()
 
 if not TYPE_CHECKING:
 

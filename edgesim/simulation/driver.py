@@ -1,7 +1,7 @@
 """Taking simulations to their end with policies."""
 
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -42,6 +42,13 @@ def picks_in_batches(policy: type[Policy]) -> bool:
 def picks_nodes(policy: Policy) -> bool:
     """Whether its pick in a cluster could be anything but the first option."""
     return getattr(policy.pick_node, "__func__", None) is not Policy.pick_node or picks_in_batches(type(policy))
+
+
+def picker(policy: Policy, at_gateway: bool) -> Callable[[Any], Pick]:
+    """The policy's pick at one level, for a run on its own."""
+    if picks_in_batches(type(policy)):
+        return lambda place: policy.pick_batch([(policy, place)])[0]
+    return policy.pick_cluster if at_gateway else policy.pick_node
 
 
 def attach(policy: Policy, simulation: Simulation, *stream_name: str) -> None:

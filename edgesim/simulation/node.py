@@ -66,7 +66,9 @@ class LiveNode:
     def _announce(self, finish: TaskEvent) -> None:
         row, recorder = finish.task.id, self._recorder
         times = recorder.dispatched_ms[row], recorder.delivered_ms[row], recorder.start_ms[row], finish.time_ms
-        finished = FinishedTask._make((*finish.task, self.spec.cluster, self.spec.name, recorder.queued_ms[row], *times))
+        finished = FinishedTask._make(
+            (*finish.task, self.spec.cluster, self.spec.name, recorder.queued_ms[row], *times)
+        )
         for listener in self.listeners:
             listener(finished)
 

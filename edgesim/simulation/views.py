@@ -1,5 +1,6 @@
 """What policies see: read-only windows on the running simulation. Each stays the same object through a run."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Self
 
@@ -197,6 +198,10 @@ class Cluster:
         """Every pair that may be picked: tasks in order of landing, and each one's nodes as declared."""
         return [(task, node) for task in self._live.queue for node in self.nodes_for(task)]
 
+    def options_by_task(self) -> Iterator[tuple[Task, list[Node]]]:
+        """Each task that has an option, with its nodes, found as they are asked for. Use it up within the pick."""
+        return ((task, nodes) for task in self._live.queue if (nodes := self.nodes_for(task)))
+
     def first_option(self) -> tuple[Task, Node]:
         """`options()[0]`, at no cost for the cluster that is being asked."""
         return self._live.first_option or self.options()[0]
@@ -258,6 +263,12 @@ class Gateway:
     def options(self) -> list[tuple[Task, Cluster]]:
         """Every pair that may be picked: tasks in queue order, and each one's clusters as declared."""
         return [(task, cluster) for task in self._live.queue for cluster in self.clusters_for(task)]
+
+    def options_by_task(self) -> Iterator[tuple[Task, tuple[Cluster, ...]]]:
+        """Each task that has an option, with its clusters, found as they are asked for. Use it up within the pick."""
+        live = self._live
+        reach, with_room, views_of = live.reach, live.with_room, live.views_of
+        return ((task, views_of(bits)) for task in live.queue if (bits := reach[task.holders] & with_room))
 
     def first_option(self, start: int = 0) -> tuple[Task, Cluster]:
         """The first task with an option, and its first cluster from position `start` on, wrapping round.
