@@ -70,11 +70,15 @@ def load_file(file: Path) -> ModuleType:
             _import_afresh_from(file.parent, sources[1:])
             module = sys.modules[name] = ModuleType(name)
             module.__file__ = str(file)
+            # Python trusts bytecode by a time in whole seconds, and so can miss a quick edit.
+            wrote_none, sys.dont_write_bytecode = sys.dont_write_bytecode, True
             try:
                 exec(compile(file.read_bytes(), file, "exec"), vars(module))
             except BaseException:
                 del sys.modules[name]
                 raise
+            finally:
+                sys.dont_write_bytecode = wrote_none
         return sys.modules[name]
 
 

@@ -41,14 +41,12 @@ def print_listing(descriptions: Mapping[str, str]) -> None:
 
 def print_run(results: "Results") -> None:
     from edgesim.reporting.terminal import print_results
-    from edgesim.workload.traces import describe_skipped
+    from edgesim.running.manifest import trace_notes
 
     print_results(results, console())
     say()
-    for trace in results.manifest["traces"]:
-        if skipped := sum(trace["skipped"].values()):
-            rows = f"{skipped:,} of the {trace['rows']:,} rows"
-            say(f"Skipped {rows} of {trace['path']}: {describe_skipped(trace['skipped'])}.")
+    for note in trace_notes(results.manifest):
+        say(note)
     assert results.folder
     say(f"Results: {results.folder} (summary.csv, comparison.csv, runs.csv, nodes.csv, tasks.csv, figures/)")
     say(f"Report:  {results.folder / 'report.html'}")

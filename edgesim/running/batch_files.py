@@ -5,7 +5,7 @@ import json
 import shutil
 import zipfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
 from itertools import groupby
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import IO
 
 import numpy as np
 
-from edgesim.running.batches import NO_TASKS, Record, Timings
+from edgesim.running.batches import NO_TASKS, Record, Timings, details_of
 from edgesim.running.csv_files import ColumnTypes, column_types, common_types, header, write_rows
 from edgesim.running.files import atomic_write
 from edgesim.running.layout import csv_name, leading_columns
@@ -21,10 +21,6 @@ from edgesim.running.plan import Batch, Plan
 
 _NOTES = "notes.json"
 _COPY_BYTES = 1 << 20
-
-
-def batch_path(folder: Path, batch: Batch) -> Path:
-    return folder / f"batch-{batch.number}.zip"
 
 
 def save_batch(path: Path, records: Iterable[Record]) -> None:
@@ -44,14 +40,17 @@ def _write(records: Iterable[Record], file: IO[bytes]) -> None:
     with zipfile.ZipFile(file, "w") as archive:
         for record in records:
             timing.update(record.timing)
-            for name in list(record.tables):
-                table = record.tables.pop(name)  # so that it is freed before the next run starts
-                types[name] = common_types(types.get(name, {}), column_types(table.schema))
-                labels = record.labels | {column: getattr(record.slot, column) for column in leading_columns(name)}
-                with archive.open(f"{record.slot.position}/{name}", "w", force_zip64=True) as member:
-                    write_rows(table, member, labels)
-                del table
+            _add(record, archive, types)
+            del record  # Its memory is wanted for the next run.
         archive.writestr(_NOTES, json.dumps({"types": types, "timing": timing}))
+
+
+def _add(record: Record, archive: zipfile.ZipFile, types: dict[str, ColumnTypes]) -> None:
+    for name, table in (details_of(record.to_describe) | record.tables).items():
+        types[name] = common_types(types.get(name, {}), column_types(table.schema))
+        labels = record.labels | {column: getattr(record.slot, column) for column in leading_columns(name)}
+        with archive.open(f"{record.slot.position}/{name}", "w", force_zip64=True) as member:
+            write_rows(table, member, labels)
 
 
 def is_whole(path: Path) -> bool:
@@ -63,9 +62,9 @@ def is_whole(path: Path) -> bool:
         return False
 
 
-def merge(plan: Plan, batches: Path, destination: Path) -> tuple[dict[str, ColumnTypes], Timings]:
+def merge(plan: Plan, paths: Mapping[Batch, Path], destination: Path) -> tuple[dict[str, ColumnTypes], Timings]:
     """Write a CSV file for each table. Returns their columns, and where the time went."""
-    types, timings = _read_notes(plan, batches)
+    types, timings = _read_notes(plan, paths)
     home = {slot.position: batch for batch in plan.batches for slot in batch.slots}
     with ExitStack() as stack:
         files = {}
@@ -75,7 +74,7 @@ def merge(plan: Plan, batches: Path, destination: Path) -> tuple[dict[str, Colum
             files[name] = stack.enter_context(atomic_write(path))
             files[name].write(header(columns))
         for batch, slots in groupby(plan.slots, lambda slot: home[slot.position]):
-            with zipfile.ZipFile(batch_path(batches, batch)) as archive:
+            with zipfile.ZipFile(paths[batch]) as archive:
                 members = set(archive.namelist())
                 for slot in slots:
                     for name, file in files.items():
@@ -85,11 +84,11 @@ def merge(plan: Plan, batches: Path, destination: Path) -> tuple[dict[str, Colum
     return types, timings
 
 
-def _read_notes(plan: Plan, batches: Path) -> tuple[dict[str, ColumnTypes], Timings]:
+def _read_notes(plan: Plan, paths: Mapping[Batch, Path]) -> tuple[dict[str, ColumnTypes], Timings]:
     types: dict[str, ColumnTypes] = {}
     timings: Timings = defaultdict(Counter)
     for batch in plan.batches:
-        with zipfile.ZipFile(batch_path(batches, batch)) as archive:
+        with zipfile.ZipFile(paths[batch]) as archive:
             notes = json.loads(archive.read(_NOTES))
         timings[batch.slots[0].policy].update(notes["timing"])
         for name, columns in notes["types"].items():

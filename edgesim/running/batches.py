@@ -11,6 +11,8 @@ from edgesim.errors import InputError, RunError
 from edgesim.metrics.catalog import TASK_COLUMNS
 from edgesim.metrics.details import detail_tables
 from edgesim.metrics.tables import run_tables
+from edgesim.randomness import stream
+from edgesim.running.global_random import seeded_globals
 from edgesim.running.kit import Order, PolicyKit
 from edgesim.running.layout import DETAILS_PREFIX
 from edgesim.running.plan import Batch, Plan, Slot
@@ -43,7 +45,13 @@ class Record(NamedTuple):
     slot: Slot
     labels: dict[str, Any]
     tables: dict[str, pa.Table]
+    to_describe: Outcome | None
+    """Set if the report describes this run, for `details_of`."""
     timing: dict[str, float]
+
+
+def details_of(outcome: Outcome | None) -> dict[str, pa.Table]:
+    return {DETAILS_PREFIX + name: table for name, table in detail_tables(outcome).items()} if outcome else {}
 
 
 class Job(NamedTuple):
@@ -58,9 +66,8 @@ def job_for(plan: Plan, batch: Batch) -> Job:
     for point in dict.fromkeys(slot.point for slot in batch.slots):
         scenario = plan.points[point].scenario
         entry = next(entry for entry in scenario.policies if entry.name == batch.slots[0].policy)
-        labels = {key: plan.labels[key][point].as_py() for key in plan.labels.column_names}
         bare = scenario.model_copy(update={"policies": [], "sweep": {}})
-        settings[point] = Setting(bare, plan.kit.orders(entry), labels, point in plan.detailed)
+        settings[point] = Setting(bare, plan.kit.orders(entry), plan.points[point].labels, point in plan.detailed)
     traces = (setting.scenario.workload.trace for setting in settings.values())
     return Job(batch, settings, list(dict.fromkeys(trace_key(trace) for trace in traces if trace)))
 
@@ -82,11 +89,12 @@ def _records(job: Job, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> I
 
 
 def _simulate(slots: Sequence[Slot], job: Job, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> Iterator[Record]:
-    started = perf_counter()
+    started, first = perf_counter(), slots[0]
     try:
-        outcomes = drive([_run(slot, job.settings[slot.point], kit, traces) for slot in slots])
+        with seeded_globals(stream(job.settings[first.point].scenario.seed, first.replication, "global", first.policy)):
+            outcomes = drive([_run(slot, job.settings[slot.point], kit, traces) for slot in slots])
     except SystemExit as error:
-        raise RunError(f"policy {slots[0].policy} tried to end the program. {describe_exception(error)}") from error
+        raise RunError(f"policy {first.policy} tried to end the program. {describe_exception(error)}") from error
     seconds = (perf_counter() - started) / len(slots)
     for slot, outcome in zip(slots, outcomes, strict=True):
         yield _record(slot, job.settings[slot.point], outcome, seconds)
@@ -94,9 +102,7 @@ def _simulate(slots: Sequence[Slot], job: Job, kit: PolicyKit, traces: dict[Hash
 
 def _run(slot: Slot, setting: Setting, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> Run:
     scenario, trace = setting.scenario, setting.scenario.workload.trace
-    label = ", ".join(
-        [*(f"{key} = {value}" for key, value in setting.labels.items()), f"replication {slot.replication}"]
-    )
+    label = "".join(f"{key} = {value}, " for key, value in setting.labels.items()) + f"replication {slot.replication}"
     system = build_system(scenario)
     tasks = tasks_for(scenario, system, slot.replication, traces[trace_key(trace)] if trace else None)
     try:
@@ -110,15 +116,12 @@ def _run(slot: Slot, setting: Setting, kit: PolicyKit, traces: dict[Hashable, Lo
 
 def _record(slot: Slot, setting: Setting, outcome: Outcome, seconds: float) -> Record:
     wanted, is_first = setting.scenario.output.tasks, slot.replication == 0
-    details = detail_tables(outcome) if setting.detailed and is_first else {}
     tables = run_tables(outcome, keep_tasks=wanted == "all" or (wanted == "first" and is_first))
     independent = outcome.used_randomness or not same_tasks_every_replication(setting.scenario)
     tables["runs"] = tables["runs"].append_column("independent", pa.array([independent]))
-    tables |= {DETAILS_PREFIX + name: table for name, table in details.items()}
     timing = {
-        "runs": 1,
         "seconds": seconds,
         "picks": outcome.picks,
         "seconds_picking": outcome.picks * (outcome.seconds_per_pick or 0),
     }
-    return Record(slot, setting.labels, tables, timing)
+    return Record(slot, setting.labels, tables, outcome if setting.detailed and is_first else None, timing)

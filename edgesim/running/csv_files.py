@@ -6,11 +6,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import IO
 
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from edgesim.errors import InputError
+from edgesim.running.files import atomic_write
 
 ColumnTypes = dict[str, str]
 
@@ -49,6 +51,14 @@ def write_rows(table: pa.Table, file: IO[bytes], labels: Mapping[str, object]) -
     for rows in table.to_batches(_ROWS_AT_ONCE):
         columns = [*(pa.repeat(value, rows.num_rows) for value in first), *map(_defused, rows.columns)]
         pyarrow.csv.write_csv(pa.record_batch(columns, [*labels, *table.column_names]), file, _NO_HEADER)
+
+
+def write_frame(frame: pd.DataFrame, path: Path) -> ColumnTypes:
+    table = pa.Table.from_pandas(frame, preserve_index=False)
+    with atomic_write(path) as file:
+        file.write(header(table.column_names))
+        write_rows(table, file, {})
+    return column_types(table.schema)
 
 
 def read_table(path: Path, types: ColumnTypes) -> pa.Table:

@@ -1,5 +1,6 @@
 """The workers of a Dask cluster, which need edgesim installed and share no disk with this machine."""
 
+import logging
 import pickle
 import uuid
 import warnings
@@ -29,6 +30,8 @@ class DaskWorkers(Workers):
         self._running: dict[Future[Any], int] = {}
 
     def map_unordered(self, function: Callable[[Any], Result], items: Iterable[Any]) -> Iterator[tuple[int, Result]]:
+        if not self._client.nthreads():
+            logging.getLogger("edgesim").warning("The Dask cluster has no workers yet. Waiting for one to join.")
         waiting = enumerate(items)
         finished = as_completed(loop=self._client.loop, with_results=False)
         try:

@@ -35,12 +35,8 @@ class Dispatcher(ExitStack):
             raise
         return self
 
-    @property
-    def shares_disk(self) -> bool:
-        return self._workers.shares_disk
-
-    def finish(self, batches: Sequence[Batch], keep: Callable[[Batch], Keep]) -> Iterator[tuple[Batch, Any]]:
-        """Yield each batch, as it ends, with what `keep(batch)` made of its records."""
+    def finish(self, batches: Sequence[Batch], keep: Callable[[Batch, Workers], Keep]) -> Iterator[tuple[Batch, Any]]:
+        """Yield each batch, as it ends, with what `keep(batch, workers)` made of its records."""
         waiting = deque(batches)
         if self._may_start_workers:
             yield from self._map(_while_it_looks_short(waiting), keep)
@@ -59,14 +55,14 @@ class Dispatcher(ExitStack):
         self._kit = self._workers.share(self._plan.kit)
         self._traces = {key: self._workers.share(trace) for key, trace in self._plan.traces.items()}
 
-    def _map(self, batches: Iterable[Batch], keep: Callable[[Batch], Keep]) -> Iterator[tuple[Batch, Any]]:
+    def _map(self, batches: Iterable[Batch], keep: Callable[[Batch, Workers], Keep]) -> Iterator[tuple[Batch, Any]]:
         started: list[Batch] = []
 
         def items() -> Iterator[tuple[Any, ...]]:
             for batch in batches:
                 started.append(batch)
                 job = job_for(self._plan, batch)
-                yield keep(batch), job, self._kit, *(self._traces[key] for key in job.trace_keys)
+                yield keep(batch, self._workers), job, self._kit, *(self._traces[key] for key in job.trace_keys)
 
         for position, kept in self._workers.map_unordered(do_job, items()):
             yield started[position], kept

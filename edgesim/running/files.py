@@ -38,8 +38,8 @@ def lock_folder(folder: Path) -> Iterator[None]:
     """Create `folder` and keep other edgesim processes out of it. The system frees the lock of a killed one."""
     import filelock  # It imports asyncio, which a run without files need not wait for.
 
-    lock = filelock.FileLock(folder / LOCK_NAME)
     try:
+        lock = filelock.FileLock(folder / LOCK_NAME)
         folder.mkdir(parents=True, exist_ok=True)
         lock.acquire(blocking=False)
     except filelock.Timeout:
@@ -47,12 +47,16 @@ def lock_folder(folder: Path) -> Iterator[None]:
             f"{folder}: another edgesim process is writing here. Wait for it, or choose another folder with --out."
         ) from None
     except OSError as error:
-        cause = "it is a file" if folder.is_file() else error.strerror
-        raise InputError(f"{folder}: cannot write here ({cause}). Choose another folder with --out.") from None
+        raise cannot_write(folder, error) from None
     try:
         yield
     finally:
         lock.release()
+
+
+def cannot_write(folder: Path, error: OSError) -> InputError:
+    cause = "it is a file" if os.path.isfile(folder) else error.strerror  # noqa: PTH113 - Path.is_file can raise
+    return InputError(f"{folder}: cannot write here ({cause}). Choose another folder with --out.")
 
 
 def file_sha256(path: Path) -> str:

@@ -7,7 +7,7 @@ manifest on the far side lists the files under way, so the next run can tell the
 
 import re
 import shutil
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from contextlib import suppress
 from datetime import UTC, datetime
 from itertools import count
@@ -31,7 +31,7 @@ class OutputFolder:
         self.staging = path / UNFINISHED / "staged"
         self._moving = path / PREVIOUS / ".moving"
 
-    def make_room(self, fingerprint: str, names: Iterable[str], inputs: Iterable[Path]) -> Path | None:
+    def make_room(self, fingerprints: Collection[str], names: Iterable[str], inputs: Iterable[Path]) -> Path | None:
         """Move away what a run that writes `names` cannot use, and return where it went."""
         self._finish_moving()
         self.tidy()
@@ -41,10 +41,11 @@ class OutputFolder:
         earlier = [*listed_files(manifest), MANIFEST] if manifest else []
         self._refuse_to_move({(self.path / name).resolve() for name in earlier}, inputs)
         self.refuse_to_replace(name for name in names if name not in earlier)
-        stale = [f"{UNFINISHED}/{folder.name}" for folder in self._batch_folders() if folder.name != fingerprint]
+        stale = [f"{UNFINISHED}/{folder.name}" for folder in self._batch_folders() if folder.name not in fingerprints]
         _move([MANIFEST, *stale], self.path, self._moving)
         moved_to = self._finish_moving()
-        self.batches(fingerprint).mkdir(parents=True, exist_ok=True)
+        for fingerprint in fingerprints:
+            self.batches(fingerprint).mkdir(parents=True, exist_ok=True)
         return moved_to
 
     def batches(self, fingerprint: str) -> Path:
@@ -64,6 +65,10 @@ class OutputFolder:
     def publish(self, names: list[str]) -> None:
         """Move the staged files out, and then the staged manifest."""
         _move([*names, MANIFEST], self.staging, self.path)
+
+    def discard_batches(self) -> None:
+        for folder in self._batch_folders():
+            shutil.rmtree(folder)
 
     def tidy(self) -> None:
         """Take back results that were published in part, and delete what is only half made."""
@@ -92,7 +97,8 @@ class OutputFolder:
     def _finish_moving(self) -> Path | None:
         if not self._moving.is_dir():
             return None
-        _move(listed_files(find_manifest(self._moving)), self.path, self._moving)
+        names = listed_files(find_manifest(self._moving))
+        _move([name for name in names if not lexists(self._moving / name)], self.path, self._moving)
         _remove_if_empty(self.path / name for name in _SUBFOLDERS)
         time = datetime.now(UTC).strftime("%Y-%m-%dT%H-%M-%SZ")
         choices = (self._moving.with_name(f"{time}-{number}" if number > 1 else time) for number in count(1))

@@ -7,9 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from edgesim.running.batches import NO_TASKS, Record, Timings
+from edgesim.metrics.details import DETAILS
+from edgesim.running.batches import NO_TASKS, Record, Timings, details_of
 from edgesim.running.csv_files import ColumnTypes, column_types, common_types
+from edgesim.running.layout import DETAILS_PREFIX
 from edgesim.running.plan import Batch, Plan
+from edgesim.simulation.outcome import Outcome
 
 
 class Piece(NamedTuple):
@@ -20,36 +23,56 @@ class Piece(NamedTuple):
     lengths: list[int]
 
 
-def collect(records: Iterable[Record]) -> tuple[dict[str, list[Piece]], Counter[str]]:
-    pieces: dict[str, list[Piece]] = defaultdict(list)
-    timing: Counter[str] = Counter()
+class Collected(NamedTuple):
+    pieces: dict[str, list[Piece]]
+    undescribed: dict[int, Outcome]
+    """By position: runs whose details can wait until a figure needs them."""
+    timing: Counter[str]
+
+
+def collect(stays_here: bool, records: Iterable[Record]) -> Collected:
+    collected = Collected(defaultdict(list), {}, Counter())
     for record in records:
-        timing.update(record.timing)
-        for name, table in record.tables.items():
-            pieces[name].append(Piece(table, [record.slot.position], [table.num_rows]))
+        collected.timing.update(record.timing)
+        _add(collected.pieces, record.slot.position, record.tables)
+        # The table of tasks holds on to the outcome's columns in any case.
+        if record.to_describe and stays_here and "tasks" in record.tables:
+            collected.undescribed[record.slot.position] = record.to_describe
+        else:
+            _add(collected.pieces, record.slot.position, details_of(record.to_describe))
+        del record  # Its memory is wanted for the next run.
     for name in ("runs", "nodes"):  # An Arrow column of one row takes as much memory as one of a hundred.
-        joined = _join(pieces[name])
-        pieces[name] = [joined._replace(table=joined.table.combine_chunks())]
-    return pieces, timing
+        joined = _join(collected.pieces[name])
+        collected.pieces[name] = [joined._replace(table=joined.table.combine_chunks())]
+    return collected
+
+
+def _add(pieces: dict[str, list[Piece]], position: int, tables: dict[str, pa.Table]) -> None:
+    for name, table in tables.items():
+        pieces[name].append(Piece(table, [position], [table.num_rows]))
 
 
 class RowsInMemory:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._pieces: dict[str, list[Piece]] = defaultdict(list)
+        self._undescribed: dict[int, Outcome] = {}
         self.timings: Timings = defaultdict(Counter)
 
-    def add(self, batch: Batch, collected: tuple[dict[str, list[Piece]], Counter[str]]) -> None:
-        pieces, timing = collected
-        self.timings[batch.slots[0].policy].update(timing)
-        for name, more in pieces.items():
+    def add(self, batch: Batch, collected: Collected) -> None:
+        self.timings[batch.slots[0].policy].update(collected.timing)
+        self._undescribed |= collected.undescribed
+        for name, more in collected.pieces.items():
             self._pieces[name] += more
 
     @property
     def names(self) -> list[str]:
-        return sorted(self._pieces)
+        return ["tasks", "nodes", "runs", *(DETAILS_PREFIX + name for name in DETAILS)]
 
     def table(self, name: str) -> pa.Table:
+        while self._undescribed and name.startswith(DETAILS_PREFIX):
+            position, outcome = self._undescribed.popitem()
+            _add(self._pieces, position, details_of(outcome))
         pieces = sorted(self._pieces.get(name, []), key=lambda piece: piece.positions[0]) or [Piece(NO_TASKS, [0], [0])]
         types: ColumnTypes = {}
         for piece in pieces:

@@ -31,14 +31,18 @@ class PolicyKit:
         self._classes: dict[int, type[Policy]] = {}
         self._copies: dict[Path, bytes] | None = None
         self._folder: tempfile.TemporaryDirectory[str] | None = None
-        code: list[Path] = []
+        self._files: dict[tuple[Any, str], list[Path]] = {}
+        sources: dict[int, list[Path]] = {}
         data: list[Path] = []
         for choice in choices:
-            if choice.use not in self._numbers:
-                number = self._numbers[choice.use] = len(self._numbers)
+            number = self._numbers.setdefault(choice.use, len(self._numbers))
+            if number not in self._classes:
                 self._classes[number] = resolve_policy(choice.use)
-                code += code_files(self._classes[number])
-            data += model_files(self._classes[self._numbers[choice.use]], choice.params) + named_files(choice.params)
+                sources[number] = code_files(self._classes[number])
+            read = model_files(self._classes[number], choice.params) + named_files(choice.params)
+            self._files[choice.use, repr(choice.params)] = sources[number] + read
+            data += read
+        code = [file for files in sources.values() for file in files]
         try:
             self.code_sha256 = {file: file_sha256(file) for file in dict.fromkeys(code)}
             self.data_sha256 = {file: file_sha256(file) for file in dict.fromkeys(data)}
@@ -52,13 +56,18 @@ class PolicyKit:
     def orders(self, entry: PolicyEntry) -> list[Order]:
         return [Order(self._numbers[choice.use], choice.params) for choice in policy_choices(entry).values()]
 
+    def hashes_of(self, choice: PolicyChoice) -> list[str]:
+        """Of its code and of what it reads."""
+        files = self._files[choice.use, repr(choice.params)]
+        return [self.code_sha256.get(file) or self.data_sha256[file] for file in files]
+
     def copy_files(self) -> None:
         """Take the files along, for workers that share no disk with this machine."""
         files = [file for file in self.code_sha256 if not is_installed(file)] + list(self.data_sha256)
         self._copies = {file: file.read_bytes() for file in files}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_numbers": {}, "_classes": {}, "_folder": None}
+        return vars(self) | {"_numbers": {}, "_classes": {}, "_files": {}, "_folder": None}
 
     def build(self, order: Order) -> Policy:
         return construct(self._class(order.use), self._params(order))

@@ -1,6 +1,5 @@
 """manifest.json: what a finished folder holds, and what went into it."""
 
-import hashlib
 import json
 from collections import Counter
 from datetime import UTC, datetime
@@ -10,35 +9,13 @@ from typing import Any
 from edgesim.errors import InputError
 from edgesim.running.files import write_atomically
 from edgesim.running.layout import FORMAT, MANIFEST, UNFINISHED, stays_inside
-from edgesim.running.pickling import object_sha256
 from edgesim.running.plan import Plan
 from edgesim.running.versions import code_sha256, package_versions
-from edgesim.scenario.section import plain
-from edgesim.workload.traces import LoadedTrace
+from edgesim.scenario.names import listed, printable
+from edgesim.usercode import is_installed
+from edgesim.workload.traces import LoadedTrace, describe_skipped
 
 Manifest = dict[str, Any]
-
-
-def inputs_of(plan: Plan) -> Manifest:
-    """Everything but the scenario that decides the results."""
-    return {
-        "versions": package_versions(),
-        "edgesim_sha256": code_sha256(),
-        "traces": [_trace_note(path, trace) for path, trace in plan.trace_files],
-        "models": {str(file): digest for file, digest in plan.kit.data_sha256.items()},
-        "policy_code": {str(file): digest for file, digest in plan.kit.code_sha256.items()},
-    }
-
-
-def _trace_note(path: Path, trace: LoadedTrace) -> Manifest:
-    return {"path": str(path), "sha256": trace.sha256, "rows": trace.rows, "skipped": dict(trace.skipped)}
-
-
-def fingerprint(plan: Plan, scenario_text: str) -> str:
-    """Unfinished runs are used again only under the same one."""
-    decisive = [FORMAT, scenario_text, inputs_of(plan), plain(plan.scenario)]
-    # The text only names the classes and other objects that Python passed in.
-    return hashlib.sha256(json.dumps(decisive, default=object_sha256, skipkeys=True).encode()).hexdigest()[:32]
 
 
 def describe(plan: Plan, timings: dict[str, Counter[str]], seconds: float) -> Manifest:
@@ -54,9 +31,36 @@ def describe(plan: Plan, timings: dict[str, Counter[str]], seconds: float) -> Ma
         "finished": datetime.now(UTC).isoformat(),
         "runs": len(plan.slots),
         "sweep_keys": plan.labels.column_names,
-        **inputs_of(plan),
+        "versions": package_versions(),
+        "edgesim_sha256": code_sha256(),
+        "traces": [_trace_entry(path, trace) for path, trace in plan.trace_files],
+        "models": {str(file): digest for file, digest in plan.kit.data_sha256.items()},
+        "policy_files": {str(file): digest for file, digest in plan.kit.code_sha256.items() if not is_installed(file)},
         "timings": {"seconds": seconds, "policies": policies},
     }
+
+
+def _trace_entry(path: Path, trace: LoadedTrace) -> Manifest:
+    return {
+        "path": str(path),
+        "sha256": trace.sha256,
+        "rows": trace.rows,
+        "skipped": trace.skipped,
+        "ignored_columns": list(trace.ignored_columns),
+    }
+
+
+def trace_notes(manifest: Manifest) -> list[str]:
+    """A sentence for each trace of which something was left out."""
+    notes = []
+    for trace in manifest.get("traces", []):
+        name = printable(Path(trace["path"]).name)
+        if skipped := sum(trace["skipped"].values()):
+            reasons = describe_skipped(trace["skipped"])
+            notes.append(f"Skipped {skipped:,} of the {trace['rows']:,} rows of {name}: {reasons}.")
+        if trace["ignored_columns"]:
+            notes.append(f"Columns of {name} that were not used: {listed(trace['ignored_columns'])}.")
+    return notes
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:

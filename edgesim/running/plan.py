@@ -43,7 +43,6 @@ class Slot(NamedTuple):
 class Batch:
     """Runs of one policy. They depend on the scenario alone, and never on the workers or the other policies."""
 
-    number: int
     slots: tuple[Slot, ...]
     together: bool
 
@@ -124,10 +123,7 @@ def _batches(slots: list[Slot], together: set[str]) -> list[Batch]:
     def urgency(group: list[Slot]) -> tuple[int, int]:
         return -sum(slot.tasks for slot in group) * (group[0].policy in together), group[0].position
 
-    return [
-        Batch(number, tuple(group), group[0].policy in together)
-        for number, group in enumerate(sorted(groups, key=urgency))
-    ]
+    return [Batch(tuple(group), group[0].policy in together) for group in sorted(groups, key=urgency)]
 
 
 def _split(slots: list[Slot], most_runs: int, most_tasks: int) -> Iterator[list[Slot]]:

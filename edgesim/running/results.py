@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
 from edgesim.running.layout import DETAILS_PREFIX
-from edgesim.running.manifest import Manifest
+from edgesim.running.manifest import Manifest, trace_notes
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -126,11 +126,11 @@ class Results:
 
         text = io.StringIO()
         print_results(self, Console(file=text, width=120, color_system=None, force_jupyter=False))
-        return text.getvalue().rstrip()
+        return "\n".join([text.getvalue(), *trace_notes(self.manifest)]).rstrip()
 
     def __repr__(self) -> str:
-        place = f" in {self.folder}" if self.folder else ""
-        return f"<Results of {self.manifest['name']}: {self.manifest['runs']:,} runs{place}>"
+        place = f", in {self.folder}" if self.folder else ""
+        return f"<edgesim.Results of {self.manifest.get('name')!r}{place}>"
 
     def _frame(self, name: str) -> "pd.DataFrame":
         return self._rows.table(name).to_pandas()

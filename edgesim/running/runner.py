@@ -56,7 +56,9 @@ def run(
 def _run_in_memory(plan: Plan, dispatcher: Dispatcher, progress: bool, began: float) -> Results:
     rows = RowsInMemory(plan)
     with progress_bar(plan, plan.batches, progress) as advance:
-        for batch, collected in dispatcher.finish(plan.batches, lambda batch: collect):
+        for batch, collected in dispatcher.finish(
+            plan.batches, lambda batch, workers: partial(collect, workers.shares_memory)
+        ):
             rows.add(batch, collected)
             advance(batch)
     manifest = partial(describe, plan, rows.timings, perf_counter() - began)
