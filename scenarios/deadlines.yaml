@@ -20,14 +20,16 @@ clusters:
 
 workload:
   tasks: 2000
-  rate_per_s: 1500
+  rate_per_s: 2000        # the sweep below replaces this
   types:                  # deadline_ms counts from arrival; a late task still runs
-    control:   {share: 5, mcycles: {uniform: [2, 8]},   cpu: 1,                  memory_gb: 1,                   deadline_ms: {uniform: [8, 14]}}
-    video:     {share: 4, mcycles: {uniform: [20, 50]}, cpu: {integers: [3, 6]}, memory_gb: {integers: [2, 4]},  deadline_ms: {uniform: [24, 36]}}
+    control:   {share: 5, mcycles: {uniform: [2, 8]},   cpu: 1,                  memory_gb: 1,                   deadline_ms: {uniform: [6, 10]}}
+    video:     {share: 4, mcycles: {uniform: [20, 50]}, cpu: {integers: [3, 6]}, memory_gb: {integers: [2, 4]},  deadline_ms: {uniform: [21, 27]}}
     sensor:    {share: 8, mcycles: {uniform: [4, 20]},  cpu: {integers: [1, 2]}, memory_gb: {integers: [1, 2]},  deadline_ms: {uniform: [60, 120]}}
     analytics: {share: 3, mcycles: {uniform: [30, 80]}, cpu: {integers: [2, 6]}, memory_gb: {integers: [6, 14]}, deadline_ms: {uniform: [80, 200]}}
 
+# sjf and earliest-finish never read a deadline: they show how much comes from being fast for everyone.
 policies: [least-queue, sjf, earliest-finish, edf]
 
+# On its best node, with no wait, every task would be in time.
 sweep:
-  workload.rate_per_s: [1500, 1900, 2200]
+  workload.rate_per_s: [1500, 2000, 2500]

@@ -1,11 +1,16 @@
 """The model's rules as CP-SAT constraints: when each task is picked, where it goes and when it starts."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
-from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
+from ortools.sat.python.cp_model import CpModel, IntervalVar, IntVar, LinearExpr
 
-from edgesim.optimization.problem import NodeGroup, Problem
+from edgesim.optimization.problem import NodeKind, Problem
+
+NodeKey = tuple[int, int]
+"""A position in the problem's groups, and a node's number in that group."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,13 +23,7 @@ class Journey:
     delay: IntVar
     sent_to: dict[int, IntVar]
     """By cluster."""
-    runs_on: dict[tuple[int, int], IntVar]
-    """By node group and number in it."""
-
-    def choices(self) -> dict[object, IntVar]:
-        """Under names that hold from one `Schedule` to the next."""
-        places = {(self.row, node): on for node, on in self.runs_on.items()}
-        return {(self.row, "pick"): self.pick, (self.row, "start"): self.start, **places}  # type: ignore[dict-item]
+    runs_on: dict[NodeKey, IntVar]
 
 
 class Schedule:
@@ -33,76 +32,74 @@ class Schedule:
     def __init__(self, problem: Problem, rows: Sequence[int]) -> None:
         self.problem = problem
         self.model = CpModel()
-        self._links: dict[int, list[tuple[IntVar, int, IntVar]]] = {}
-        self.journeys: list[Journey] = []
         self._earlier_holdable = [0] * len(problem.groups)
-        for row in rows:
-            self.journeys.append(self._journey(row))
-        for position, group in enumerate(problem.groups):
-            for number in range(min(group.count, len(rows))):
-                self._share_node(group, (position, number))
+        self.journeys = [self._journey(row) for row in rows]
+        guests = defaultdict(list)
+        for journey in self.journeys:
+            for node in journey.runs_on:
+                guests[node].append(journey)
+        for node, journeys in guests.items():
+            self._share_node(node, problem.groups[node[0]].kind, journeys)
         self._share_gateway()
-        for sends in self._links.values():
-            self.model.add_no_overlap(self.model.new_optional_fixed_size_interval_var(*send, "") for send in sends)
+        if problem.shares_links:
+            self._share_links()
 
     def limit_queues(self) -> None:
         """Until this is called, queues have no limit."""
-        self._limit_cluster_queues()
-        self._limit_global_queue()
+        if (size := self.problem.cluster_queue) and size < len(self.journeys):
+            self._limit_cluster_queues(size)
+        if (size := self.problem.global_queue) and size < len(self.journeys):
+            self._limit_global_queue(size)
+
+    def _time(self, earliest: int = 0) -> IntVar:
+        return self.model.new_int_var(earliest, self.problem.horizon, "")
+
+    def _trip(self, row: int, sent_to: dict[int, IntVar]) -> LinearExpr:
+        return LinearExpr.weighted_sum([*sent_to.values()], [self.problem.trip(row, cluster) for cluster in sent_to])
 
     def _journey(self, row: int) -> Journey:
         problem, model = self.problem, self.model
-        arrival = int(problem.arrival[row])
-        runs_on = {}
+        runs_on: dict[NodeKey, IntVar] = {}
+        in_cluster = defaultdict(list)
         for position, group in enumerate(problem.groups):
-            if group.holds[row]:
+            if group.kind.holds[row]:
                 # Alike nodes are taken into use in order, so the k-th task needs only the first k.
                 self._earlier_holdable[position] += 1
                 for number in range(min(group.count, self._earlier_holdable[position])):
-                    runs_on[position, number] = model.new_bool_var("")
+                    runs_on[position, number] = on = model.new_bool_var("")
+                    in_cluster[group.cluster].append(on)
         model.add_exactly_one(runs_on.values())
-        sent_to = {cluster: model.new_bool_var("") for cluster in {problem.groups[group].cluster for group, _ in runs_on}}
+        sent_to = {cluster: model.new_bool_var("") for cluster in in_cluster}
         for cluster, sent in sent_to.items():
-            model.add(sent == sum(on for (group, _), on in runs_on.items() if problem.groups[group].cluster == cluster))
+            model.add(sent == sum(in_cluster[cluster]))
 
+        arrival, trip = problem.arrival[row], self._trip(row, sent_to)
         unhindered = [problem.unhindered(row, problem.groups[group]) for group, _ in runs_on]
-        pick, start = (model.new_int_var(arrival, problem.horizon, "") for _ in range(2))
-        wait = model.new_int_var(0, problem.horizon, "")
-        delay = model.new_int_var(min(unhindered), problem.horizon, "")
-        trip = sum(problem.trip(row, cluster) * sent for cluster, sent in sent_to.items())
+        pick, start, wait, delay = self._time(arrival), self._time(arrival), self._time(), self._time(min(unhindered))
         model.add(start == arrival + trip + wait)
         model.add(start >= pick + trip)
         model.add(delay == wait + LinearExpr.weighted_sum([*runs_on.values()], unhindered))
-
-        if problem.scenario.network.contention and problem.scenario.gateway.dispatch == "pipelined":
-            send = model.new_int_var(arrival, problem.horizon, "")
-            model.add(send >= pick + problem.decision)
-            model.add(start >= send + trip - problem.decision)
-            for cluster, sent in sent_to.items():
-                if sending := int(problem.sending[cluster][row]):
-                    self._links.setdefault(cluster, []).append((send, sending, sent))
         return Journey(row, pick, start, delay, sent_to, runs_on)
 
-    def _share_node(self, group: NodeGroup, node: tuple[int, int]) -> None:
-        guests = [journey for journey in self.journeys if node in journey.runs_on]
+    def _share_node(self, node: NodeKey, kind: NodeKind, guests: list[Journey]) -> None:
         # A task that takes no time must still fit. Each gets a sliver of the tick, before that tick's other starts.
-        instant = [journey.row for journey in guests if not group.execution[journey.row]]
+        instant = [journey.row for journey in guests if not kind.execution[journey.row]]
         slivers = len(instant) + 1
         stays = []
         for journey in guests:
-            execution = int(group.execution[journey.row])
+            execution = kind.execution[journey.row]
             offset = len(instant) if execution else instant.index(journey.row)
             size = slivers * execution - offset if execution else 1
             begin = slivers * journey.start + offset
             stays.append(self.model.new_optional_fixed_size_interval_var(begin, size, journey.runs_on[node], ""))
-        for resource in group.resources:
-            needs = [int(resource.needs[journey.row]) for journey in guests]
+        for resource in kind.resources:
+            needs = [resource.needs[journey.row] for journey in guests]
             if sum(needs) > resource.capacity:
                 self.model.add_cumulative(stays, needs, resource.capacity)
 
     def _share_gateway(self) -> None:
         problem, model, decision = self.problem, self.model, self.problem.decision
-        if problem.scenario.gateway.dispatch == "serial":
+        if problem.serial:
             model.add_no_overlap(
                 model.new_optional_fixed_size_interval_var(journey.pick, problem.trip(journey.row, cluster), sent, "")
                 for journey in self.journeys
@@ -111,28 +108,38 @@ class Schedule:
         elif decision:
             model.add_no_overlap(model.new_fixed_size_interval_var(each.pick, decision, "") for each in self.journeys)
 
-    def _limit_cluster_queues(self) -> None:
-        model, size = self.model, self.problem.scenario.queues.cluster
-        if size is None or len(self.journeys) <= size:
-            return
-        stays = [model.new_int_var(0, self.problem.horizon, "") for _ in self.journeys]
-        for journey, stay in zip(self.journeys, stays, strict=True):
-            model.add(stay == journey.start - journey.pick)
-        for cluster in range(len(self.problem.latency)):
-            queued = [
-                model.new_optional_interval_var(journey.pick, stay, journey.start, journey.sent_to[cluster], "")
-                for journey, stay in zip(self.journeys, stays, strict=True)
-                if cluster in journey.sent_to
-            ]
-            model.add_cumulative(queued, [1] * len(queued), size)
+    def _share_links(self) -> None:
+        problem, model = self.problem, self.model
+        links = defaultdict(list)
+        for journey in self.journeys:
+            send = self._time()
+            model.add(send >= journey.pick + problem.decision)
+            model.add(journey.start >= send + self._trip(journey.row, journey.sent_to) - problem.decision)
+            for cluster, sent in journey.sent_to.items():
+                if sending := problem.sending[cluster][journey.row]:
+                    links[cluster].append(model.new_optional_fixed_size_interval_var(send, sending, sent, ""))
+        for sends in links.values():
+            model.add_no_overlap(sends)
 
-    def _limit_global_queue(self) -> None:
+    def _limit_cluster_queues(self, size: int) -> None:
+        queues = defaultdict(list)
+        for journey in self.journeys:
+            stay = self._time()
+            self.model.add(stay == journey.start - journey.pick)
+            for cluster, sent in journey.sent_to.items():
+                queues[cluster].append(
+                    self.model.new_optional_interval_var(journey.pick, stay, journey.start, sent, "")
+                )
+        for stays in queues.values():
+            self._at_most(size, stays)
+
+    def _limit_global_queue(self, size: int) -> None:
         """Tasks enter it oldest first, so a task can overtake only those that fit in it beside itself."""
-        model, size = self.model, self.problem.scenario.queues.global_
-        if size is None:
-            return
-        for position in range(size, len(self.journeys)):
-            overtaken = [model.new_bool_var("") for _ in range(position)]
-            for earlier, is_overtaken in zip(self.journeys, overtaken, strict=False):
-                model.add(earlier.pick <= self.journeys[position].pick).only_enforce_if(~is_overtaken)
-            model.add(sum(overtaken) < size)
+        overtaken_from = [self._time() for _ in self.journeys]
+        for earlier, later in pairwise(overtaken_from):
+            self.model.add(earlier <= later)
+        spells = zip(overtaken_from, self.journeys, strict=True)
+        self._at_most(size - 1, [self.model.new_interval_var(begin, self._time(), j.pick, "") for begin, j in spells])
+
+    def _at_most(self, count: int, spells: list[IntervalVar]) -> None:
+        self.model.add_cumulative(spells, [1] * len(spells), count)

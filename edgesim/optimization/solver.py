@@ -1,4 +1,4 @@
-"""The best value of an objective, or the best bound on it that the time allows.
+"""The best value of a metric, or the best bound on it that the time allows.
 
 Taking tasks away can only help those that are left, so the optima of groups of tasks bound the optimum of them all.
 The search solves small groups of neighbours, then joins them in pairs until one group is left. That bounds a long
@@ -9,22 +9,32 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from time import monotonic
+from typing import NamedTuple
 
 from ortools.sat.python import cp_model
 
 from edgesim.errors import RunError
-from edgesim.optimization.problem import Objective, Problem
-from edgesim.optimization.schedule import Schedule
+from edgesim.optimization.problem import Problem
+from edgesim.optimization.schedule import NodeKey, Schedule
 
 FIRST_GROUP = 8
-PARAMS = dict(num_workers=1, linearization_level=2, search_branching=cp_model.PORTFOLIO_WITH_QUICK_RESTART_SEARCH)
+MOST_PLACEMENTS = 20_000
+"""Of tasks × nodes in one model. A larger one would use up the time in being built."""
+PASSES = ((0, 1 / 3), (2, 1.0))
+"""CP-SAT's linearization level, and its share of the time left. 0 finds proofs fastest, and 2 the tightest bounds."""
+
+
+class Placement(NamedTuple):
+    node: NodeKey
+    pick: int
+    start: int
 
 
 @dataclass(frozen=True, slots=True)
 class Bound:
     value_ms: float
-    proven: bool
-    """Whether it is the optimum. Otherwise the optimum is at least this."""
+    schedule: list[Placement] | None = None
+    """For each task, if the value is proven to be the optimum. Otherwise the optimum is at least the value."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,76 +46,100 @@ class Group:
     proven: bool
 
 
-def solve(problem: Problem, objective: Objective, time_limit_s: float) -> Bound:
-    count = len(problem.arrival)
-    measured = count if objective == "makespan_ms" else int(problem.measured.sum())
-    if not measured:
-        return Bound(math.nan, proven=False)
-    end_s = monotonic() + time_limit_s
-    search = Search(problem, objective)
-    groups = [search.alone(row) for row in range(count)]
-    pieces = 1 << ((count - 1) // FIRST_GROUP).bit_length()
-    while pieces:
-        # Half of what is left goes to this size, and the rest to the larger ones.
-        level_end_s = end_s if pieces == 1 else (monotonic() + end_s) / 2
-        parts = [groups[len(groups) * k // pieces : len(groups) * (k + 1) // pieces] for k in range(pieces)]
-        groups = [search.join(part, (level_end_s - monotonic()) / (pieces - k)) for k, part in enumerate(parts)]
-        pieces //= 2
-    (whole,) = groups
-    if whole.proven:  # queue limits slow the search and seldom move the optimum, so they come last
-        whole = search.join(groups, end_s - monotonic(), limit_queues=True)
-    ticks = whole.bound if objective == "makespan_ms" else whole.bound / measured
-    return Bound(max(ticks * problem.tick_ms - problem.slack_ms, 0.0), whole.proven)
-
-
 class Search:
-    def __init__(self, problem: Problem, objective: Objective) -> None:
+    def __init__(self, problem: Problem, metric: str) -> None:
         self._problem = problem
-        self._sums = objective == "mean_delay_ms"
-        self._best_known: dict[object, int] = {}
+        self._sums = metric == "mean_delay_ms"
+        self._best_known: dict[int, Placement] = {}
+        self._solver = cp_model.CpSolver()
+        self._solver.parameters.num_workers = 1
+        self._solver.parameters.search_branching = cp_model.PORTFOLIO_WITH_QUICK_RESTART_SEARCH
+        self._solver.parameters.catch_sigint_signal = False
+        self._stopped = False
 
-    def alone(self, row: int) -> Group:
+    def stop(self) -> None:
+        """Make `run`, in another thread, return soon."""
+        self._stopped = True
+        self._solver.stop_search()
+
+    def run(self, time_limit_s: float) -> Bound:
+        problem, count = self._problem, len(self._problem.arrival)
+        measured = sum(problem.measured) if self._sums else count
+        if not measured:
+            return Bound(math.nan)
+        end_s = monotonic() + time_limit_s
+        groups = [self._alone(row) for row in range(count)]
+        pieces = 1 << ((count - 1) // FIRST_GROUP).bit_length()
+        while pieces:
+            # Half of what is left goes to this size, and the rest to the larger ones.
+            level_end_s = end_s if pieces == 1 else (monotonic() + end_s) / 2
+            parts = [groups[len(groups) * k // pieces : len(groups) * (k + 1) // pieces] for k in range(pieces)]
+            groups = [self._join(part, (level_end_s - monotonic()) / (pieces - k)) for k, part in enumerate(parts)]
+            pieces //= 2
+        (whole,) = groups
+        if whole.proven:  # queue limits slow the search and seldom move the optimum, so they come last
+            whole = self._join(groups, end_s - monotonic(), limit_queues=True)
+        value_ms = whole.bound * problem.tick_ms
+        if self._sums:
+            value_ms = (value_ms - problem.arrival_remainder_ms) / measured
+        schedule = [self._best_known[row] for row in whole.rows] if whole.proven else None
+        return Bound(max(value_ms - problem.slack_ms, 0.0), schedule)
+
+    def _alone(self, row: int) -> Group:
         problem = self._problem
-        delay = min(problem.unhindered(row, group) for group in problem.groups if group.holds[row])
-        bound = delay * bool(problem.measured[row]) if self._sums else int(problem.arrival[row]) + delay
+        delay = min(problem.unhindered(row, group) for group in problem.groups if group.kind.holds[row])
+        bound = delay * problem.measured[row] if self._sums else problem.arrival[row] + delay
         return Group(range(row, row + 1), bound, proven=True)
 
-    def join(self, parts: Sequence[Group], time_limit_s: float, limit_queues: bool = False) -> Group:
-        rows = range(parts[0].rows.start, parts[-1].rows.stop)
-        bounds = [part.bound for part in parts]
-        known = sum(bounds) if self._sums else max(bounds)
-        if time_limit_s <= 0:
-            return Group(rows, known, proven=False)
+    def _join(self, parts: Sequence[Group], time_limit_s: float, limit_queues: bool = False) -> Group:
         end_s = monotonic() + time_limit_s
+        rows = range(parts[0].rows.start, parts[-1].rows.stop)
+        bound = (sum if self._sums else max)([part.bound for part in parts])
+        placements = len(rows) * sum(min(group.count, len(rows)) for group in self._problem.groups)
+        if self._stopped or time_limit_s <= 0 or placements > MOST_PLACEMENTS:
+            return Group(rows, bound, proven=False)
         schedule = Schedule(self._problem, rows)
         if limit_queues:
             schedule.limit_queues()
-        self._set_objective(schedule, parts, known)
-        choices = {name: variable for journey in schedule.journeys for name, variable in journey.choices().items()}
-        for name in [name for name in choices if name in self._best_known]:
-            schedule.model.add_hint(choices[name], self._best_known[name])
+        objective = self._objective(schedule, parts)
+        schedule.model.minimize(objective)
+        for level, share in PASSES:
+            if self._stopped or monotonic() >= end_s:
+                break
+            schedule.model.add(objective >= bound)
+            if self._solve(schedule, level, share * (end_s - monotonic())) == cp_model.OPTIMAL:
+                return Group(rows, self._solver.value(objective), proven=True)
+            bound = max(bound, math.floor(self._solver.best_objective_bound))
+        return Group(rows, bound, proven=False)
 
-        solver = cp_model.CpSolver()
-        solver.parameters.max_time_in_seconds = max(end_s - monotonic(), 0)
-        solver.parameters.catch_sigint_signal = False
-        for k, v in PARAMS.items():
-            setattr(solver.parameters, k, v)
-        status = solver.solve(schedule.model)
-        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
-            self._best_known |= {name: solver.value(variable) for name, variable in choices.items()}
-        elif status != cp_model.UNKNOWN:
-            raise RunError(f"CP-SAT could not solve this workload ({status.name}). {solver.solution_info()}")
-        return Group(rows, max(known, math.floor(solver.best_objective_bound)), status == cp_model.OPTIMAL)
-
-    def _set_objective(self, schedule: Schedule, parts: Sequence[Group], known: int) -> None:
+    def _objective(self, schedule: Schedule, parts: Sequence[Group]) -> cp_model.LinearExpr:
         problem, model = self._problem, schedule.model
         if self._sums:
             delays = {journey.row: journey.delay for journey in schedule.journeys if problem.measured[journey.row]}
             for part in parts:
                 model.add(sum(delays.get(row, 0) for row in part.rows) >= part.bound)
-            model.minimize(sum(delays.values()))
-        else:
-            last_finish = model.new_int_var(known, problem.horizon, "")
+            return cp_model.LinearExpr.sum([*delays.values()])
+        last_finish = model.new_int_var(0, problem.horizon, "")
+        for journey in schedule.journeys:
+            model.add(last_finish >= problem.arrival[journey.row] + journey.delay)
+        return last_finish
+
+    def _solve(self, schedule: Schedule, linearization_level: int, time_limit_s: float) -> cp_model.CpSolverStatus:
+        solver, model = self._solver, schedule.model
+        model.clear_hints()
+        for journey in schedule.journeys:
+            if known := self._best_known.get(journey.row):
+                model.add_hint(journey.pick, known.pick)
+                model.add_hint(journey.start, known.start)
+                for node, on in journey.runs_on.items():
+                    model.add_hint(on, node == known.node)
+        solver.parameters.linearization_level = linearization_level
+        solver.parameters.max_time_in_seconds = max(time_limit_s, 0)
+        status = solver.solve(model)
+        if status in (cp_model.OPTIMAL, cp_model.FEASIBLE):
             for journey in schedule.journeys:
-                model.add(last_finish >= int(problem.arrival[journey.row]) + journey.delay)
-            model.minimize(last_finish)
+                node = next(node for node, on in journey.runs_on.items() if solver.value(on))
+                self._best_known[journey.row] = Placement(node, solver.value(journey.pick), solver.value(journey.start))
+        elif status != cp_model.UNKNOWN:
+            raise RunError(f"CP-SAT could not solve this workload ({status.name}). {solver.solution_info()}")
+        return status
