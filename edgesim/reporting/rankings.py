@@ -31,9 +31,7 @@ def point_table(study: Study, points: list[int]) -> Table:
             rows.append(row)
         sections[study.describe(point)] = rows
     headers = ["policy", *(measure.heading for measure in measures.values())]
-    has_intervals = study.standings(DELAY)["ci95"].notna().any()
-    title = "Means, with 95% intervals" if has_intervals else "Results"
-    return Table(title, headers + ["tasks lost"] * any_lost + ["note"] * any_caution, 1, sections)
+    return Table(study.means, headers + ["tasks lost"] * any_lost + ["note"] * any_caution, 1, sections)
 
 
 def grid_table(study: Study, metric: str, points: list[int], intervals: bool = False) -> Table:

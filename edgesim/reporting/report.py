@@ -12,17 +12,17 @@ from edgesim.reporting.differences import difference_tables
 from edgesim.reporting.figures.learning import episode_curves, validation_curves
 from edgesim.reporting.figures.selection import Selection
 from edgesim.reporting.figures.sheet import house_style
-from edgesim.reporting.figures.sweeps import main_key, metric_everywhere, metrics_against
+from edgesim.reporting.figures.sweeps import metrics_against
 from edgesim.reporting.page import Page
 from edgesim.reporting.plotting import FIGURES
 from edgesim.reporting.rankings import grid_table, overall_table, point_table
 from edgesim.reporting.study import DELAY, Finished, Study
 from edgesim.reporting.table import Table
 from edgesim.reporting.verdicts import caution_notes, evidence_notes, mark_notes, verdict
-from edgesim.reporting.wording import capitalised, counted, label, metric_title, number
+from edgesim.reporting.wording import counted, label, number
 from edgesim.scenario.loading import scenario_yaml
 
-FIGURE_FILE = re.compile(rf"({'|'.join(FIGURES)}|sweep-\d+|mean_delay_ms|makespan_ms|validation|episodes)\.(png|pdf)")
+FIGURE_FILE = re.compile(rf"({'|'.join(FIGURES)}|sweep-\d+|validation|episodes)\.(png|pdf)")
 _MOST_TABLE_ROWS = 600
 _MOST_SWEPT_KEYS = 8
 _HEADINGS = {
@@ -90,10 +90,6 @@ def _add_sweeps(page: Page, selection: Selection) -> None:
     for key in selection.varying[:_MOST_SWEPT_KEYS]:
         chart = metrics_against(selection, key, metrics)
         page.add_chart(f"Against {label(key)}", f"sweep-{study.keys.index(key) + 1}", chart)
-    if len(selection.varying) > 1:
-        for metric in study.metrics[:2]:
-            chart = metric_everywhere(selection, main_key(selection), metric)
-            page.add_chart(f"{capitalised(metric_title(metric))} across the sweep", metric, chart)
 
 
 def _full_tables(study: Study) -> Iterator[Table]:

@@ -74,6 +74,15 @@ class Study:
         points = [counted(len(self.points), "point")] if self.keys else []
         return " × ".join([*points, counted(len(self.policies), "policy", "policies"), replications])
 
+    @property
+    def has_intervals(self) -> bool:
+        return bool(self.standings(DELAY)["ci95"].notna().any())
+
+    @property
+    def means(self) -> str:
+        """What a value in a table or a figure is."""
+        return "Means, with 95% intervals" if self.has_intervals else "Results, without intervals"
+
     def standings(self, metric: str) -> pd.DataFrame:
         if metric not in self._standings:
             self._standings[metric] = standings(self.runs, self.keys, metric)

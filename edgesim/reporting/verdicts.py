@@ -29,7 +29,8 @@ def mark_notes(tables: list[Table]) -> list[str]:
 
 
 def caution_letters(cautions: pd.DataFrame) -> str:
-    return "".join(letter for letter, kinds in CAUTION_LETTERS.items() if cautions[kinds].notna().any(axis=None))
+    present = set(cautions.columns[cautions.notna().to_numpy().any(axis=0)])
+    return "".join(letter for letter, kinds in CAUTION_LETTERS.items() if present.intersection(kinds))
 
 
 def verdict(study: Study, metric: str) -> str:
@@ -60,7 +61,9 @@ def _verdict_at_one_point(table: pd.DataFrame) -> str:
         return f"{names('wins')} wins"
     best = f"; {names('leads')} has the best mean" if table["leads"].any() and _alone_in_the_lead(table).all() else ""
     if table["ties"].any():
-        return f"no clear winner among {'the policies' if table['ties'].all() else names('ties')}{best}"
+        tied = table["ties"].sum()
+        among = "" if tied == len(table) else " among " + (names("ties") if tied <= 3 else f"{tied} policies")
+        return f"no clear winner{among}{best}"
     if table["p_value"].notna().any() and table["loses_more"].any():
         return f"no winner, as {names('loses_more')} lost more tasks than {names('leads')}"
     return f"no winner can be shown{best}"
@@ -119,11 +122,13 @@ def caution_notes(study: Study) -> list[str]:
 
 def evidence_notes(study: Study) -> list[str]:
     """Why intervals and tests are missing, if any are."""
+    same_tasks = not study.runs["independent"].all()
     if study.summary["replications"].max() < 2:
-        return ["One replication gives no intervals and no tests. Raise `replications` to get them."]
-    if not study.runs["independent"].all():
+        slices = ", and set the trace's limit to give each its own slice" * same_tasks
+        return [f"One replication gives no intervals and no tests. Raise replications to get them{slices}."]
+    if same_tasks:
         return [
             "Replications that repeat the same tasks, with no randomness in the policy or the failures, give no "
-            "intervals and no tests. A trace's `limit` gives each replication its own slice."
+            "intervals and no tests. A trace's limit gives each replication its own slice."
         ]
     return []

@@ -19,6 +19,7 @@ _TITLES = {
 _UNITS = {
     "_ms": [("ms", 1, 1e5), ("s", 1e3, 3.6e7), ("h", 3.6e6, math.inf)],
     "_j": [("J", 1, 1e5), ("kJ", 1e3, 1e8), ("MJ", 1e6, math.inf)],
+    "cost": [("millionths", 1e-6, 1e-4), ("thousandths", 1e-3, 0.1), ("", 1, math.inf)],
     "_rate": [("%", 0.01, math.inf)],
     "_share": [("%", 0.01, math.inf)],
 }
@@ -35,8 +36,8 @@ class Measure:
     @classmethod
     def of(cls, metric: str, values: Any) -> "Measure":
         sizes = np.abs(np.asarray(values, dtype=float))
-        sizes = sizes[np.isfinite(sizes)]
-        typical = np.median(sizes) if len(sizes) else 0.0
+        sizes = sizes[np.isfinite(sizes) & (sizes > 0)]
+        typical = np.median(sizes) if len(sizes) else 1.0
         for suffix, units in _UNITS.items():
             if metric.endswith(suffix):
                 unit, size, _ = next(choice for choice in units if typical < choice[2])

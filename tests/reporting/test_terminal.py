@@ -24,7 +24,7 @@ def test_the_winner_comes_first_with_its_mark_and_is_named_last():
     assert text.index("fast") < text.index("slow")
     assert row(text, "fast")[1:4] == ["25.5", "±", "21.0*"]
     assert row(text, "slow")[1:4] == ["35.2", "±", "20.8"]
-    assert text.splitlines()[-2:] == ["Mean delay: fast wins.", "Makespan: no clear winner among the policies."]
+    assert text.splitlines()[-2:] == ["Mean delay: fast wins.", "Makespan: no clear winner."]
 
 
 def test_a_lead_within_chance_is_a_tie():

@@ -13,7 +13,8 @@ from edgesim.reporting.wording import Measure, label, percent, short_keys, short
         ("makespan_ms", 60009.4, math.nan, "makespan (ms)", "60009"),
         ("makespan_ms", 7.2e9, 3.6e7, "makespan (h)", "2000 ± 10"),
         ("deadline_miss_rate", 0.0312, 0.002, "missed deadlines (%)", "3.12 ± 0.20"),
-        ("cost", 0.00004321, math.nan, "cost", "4.32e-05"),
+        ("cost", 0.00004321, math.nan, "cost (millionths)", "43.2"),
+        ("mean_slowdown", 0.00004321, math.nan, "mean slowdown", "4.32e-05"),
     ],
 )
 def test_numbers_get_a_unit_and_a_precision_that_suit_them(metric, value, ci95, heading, text):

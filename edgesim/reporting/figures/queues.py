@@ -38,4 +38,9 @@ def queues(selection: Selection) -> Chart | None:
         axes.grid(axis="y")
     scales = "" if one_scale else " Each panel has its own vertical scale."
     caption = f"Tasks waiting in replication 0, stacked by place and averaged over each hundredth of the run.{scales}"
-    return Chart(sheet, caption + selection.shared(points))
+    return Chart(sheet, caption + retry_note(selection) + selection.shared(points))
+
+
+def retry_note(selection: Selection) -> str:
+    retried = selection.study.summary["retries"].any()
+    return " A task that was retried counts as at the source until its last attempt." if retried else ""

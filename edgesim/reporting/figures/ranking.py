@@ -41,7 +41,7 @@ def ranking(selection: Selection, metrics: Sequence[str] | None = None) -> Chart
         named_rows(axes, names, visible=position % columns == 0)
         axes.grid(axis="x")
     if one_point:
-        caption = "Means, with 95% intervals where there are any, marked as in the table."
+        caption = f"{study.means}, marked as in the tables." if study.has_intervals else f"{study.means}."
     else:
         caption = (
             "Each policy against the best one at the same sweep point. A small dot is one point, and the large marker "

@@ -53,7 +53,8 @@ _STYLE: dict[Any, Any] = {
 @contextmanager
 def house_style() -> Iterator[None]:
     """Of the user's Matplotlib settings only `font.family` applies, for scripts that the bundled fonts lack."""
-    fonts: dict[Any, Any] = {"font.family": list(dict.fromkeys([*_FONTS, *matplotlib.rcParams["font.family"]]))}
+    chosen = [name for name in matplotlib.rcParams["font.family"] if name not in (*_FONTS, "sans-serif")]
+    fonts: dict[Any, Any] = {"font.family": [*_FONTS, *chosen]}
     with matplotlib.style.context(["default", fonts, _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from font")
         yield

@@ -4,6 +4,7 @@ import numpy as np
 
 from edgesim.metrics.details import QUEUES
 from edgesim.reporting.figures.palette import QUEUE_COLOURS, fill_legend
+from edgesim.reporting.figures.queues import retry_note
 from edgesim.reporting.figures.scales import named_rows, number_axis, row_names, spans_wide_range
 from edgesim.reporting.figures.selection import Selection
 from edgesim.reporting.figures.sheet import INK, Chart, panel_width, panels, text_width
@@ -57,5 +58,7 @@ def stages(selection: Selection) -> Chart | None:
             axes.spines["bottom"].set_bounds(0, 100)
         named_rows(axes, names, visible=axes is grid[0])
     shares = " Where the totals are far apart, the bars show shares." * any_in_shares
-    caption = f"Mean time in each stage, in the order that a task passes them, and the total.{shares}"
+    caption = (
+        f"Mean time in each stage, in the order that a task passes them, and the total.{shares}{retry_note(selection)}"
+    )
     return Chart(sheet, caption + selection.shared(points))

@@ -74,12 +74,8 @@ def _chart(selection: Selection, key: str, metrics: Sequence[str], ends: list[in
                 axes.set_xticks(range(len(labels)), [shortened(name, 24) for name in labels], **slanted)
                 axes.set_xlim(-0.5, len(labels) - 0.5)
             axes.set_xlabel(shortened(study.short_keys[key], 32))
-    intervals = (
-        ", with 95% intervals. Policies are nudged sideways so that long intervals stay apart"
-        if study.standings(metrics[0])["ci95"].notna().any()
-        else ""
-    )
-    return Chart(sheet, f"Means over the replications{intervals}.{selection.shared(ends, besides=key)}")
+    nudged = " Policies are nudged sideways where their intervals would overlap." * (numeric and study.has_intervals)
+    return Chart(sheet, f"{study.means}.{nudged}{selection.shared(ends, besides=key)}")
 
 
 def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, numeric: bool) -> None:

@@ -39,6 +39,7 @@ def timeline(selection: Selection) -> Chart | None:
     types = pd.concat(tasks)["type"].map(label).value_counts().index
     colours = dict(zip(types if len(types) <= len(COLOURS) else types[: len(COLOURS) - 1], COLOURS, strict=False))
     legend = fill_legend([*colours, *["other types"] * (len(colours) < len(types))], COLOURS)
+    legend = legend if len(types) > 1 else []
     for kind, colour in _INTERRUPTION_COLOURS.items():
         if any(
             ((table["interruption"] == kind) & (table["start_ms"] < end_ms)).any()

@@ -40,8 +40,7 @@ def trade_offs(selection: Selection) -> Chart | None:
         number_axis(axes, "y", up.heading, y)
         axes.grid()
     caption = (
-        "Means, with 95% intervals where there are any. Lower left is better. A dashed line joins the policies whose "
-        "means no other policy beats on both."
+        f"{study.means}. Lower left is better. A dashed line joins the policies whose means no other beats on both."
     )
     return Chart(sheet, caption + selection.shared(points))
 
