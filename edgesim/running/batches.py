@@ -90,11 +90,8 @@ def _records(job: Job, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> I
 
 def _simulate(slots: Sequence[Slot], job: Job, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> Iterator[Record]:
     started, first = perf_counter(), slots[0]
-    try:
-        with seeded_globals(stream(job.settings[first.point].scenario.seed, first.replication, "global", first.policy)):
-            outcomes = drive([_run(slot, job.settings[slot.point], kit, traces) for slot in slots])
-    except SystemExit as error:
-        raise RunError(f"policy {first.policy} tried to end the program. {describe_exception(error)}") from error
+    with seeded_globals(stream(job.settings[first.point].scenario.seed, first.replication, "global", first.policy)):
+        outcomes = drive([_run(slot, job.settings[slot.point], kit, traces) for slot in slots])
     seconds = (perf_counter() - started) / len(slots)
     for slot, outcome in zip(slots, outcomes, strict=True):
         yield _record(slot, job.settings[slot.point], outcome, seconds)
@@ -109,7 +106,7 @@ def _run(slot: Slot, setting: Setting, kit: PolicyKit, traces: dict[Hashable, Lo
         policies = [kit.build(order) for order in setting.orders]
     except (InputError, RunError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise RunError(f"policy {slot.policy} ({label}) could not be created. {describe_exception(error)}") from error
     return Run(Simulation(scenario, system, tasks, slot.replication), slot.policy, policies[0], policies[-1], label)
 
