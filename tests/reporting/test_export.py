@@ -1,8 +1,7 @@
+import random
 import re
 from xml.etree import ElementTree
 
-from hypothesis import given, settings
-from hypothesis import strategies as st
 from made_up_runs import results_of, runs_of
 from markdown_it import MarkdownIt
 
@@ -29,11 +28,11 @@ def test_markdown_renders_as_a_table():
     ]
 
 
-@settings(max_examples=30, derandomize=True, deadline=None)
-@given(st.lists(st.sampled_from([*"\\`*_[]()<>|~&#!a", "<b>", "&amp;", "__"]), min_size=1, max_size=8).map("".join))
-def test_a_name_stays_text_in_markdown(name):
-    cell = rendered_rows(markdown(results_of(runs_of({"base": HIGH, name: LOW})), metrics=DELAY))[1][0]
-    assert (cell.text, list(cell)) == (name, [])
+def test_names_stay_text_in_markdown():
+    rng, pieces = random.Random(0), [*"\\`*_[]()<>|~&#!a", "<b>", "&amp;", "__"]
+    names = list(dict.fromkeys("".join(rng.choices(pieces, k=rng.randint(1, 8))) for _ in range(200)))
+    rows = rendered_rows(markdown(results_of(runs_of(dict.fromkeys(names, LOW))), metrics=DELAY))
+    assert [(row[0].text, list(row[0])) for row in rows] == [(name, []) for name in names]
 
 
 def test_latex_has_the_figures_and_escapes_names():

@@ -30,7 +30,7 @@ def test_the_winner_comes_first_with_its_mark_and_is_named_last():
 def test_a_lead_within_chance_is_a_tie():
     text = printed(print_results, results_of(runs_of({"a": LOW, "b": ALSO_LOW, "c": HIGH})))
     assert "*" not in text
-    assert "Mean delay: no clear winner among a and b." in text
+    assert "Mean delay: no clear winner among a and b; a has the best mean." in text
 
 
 @pytest.mark.parametrize(
