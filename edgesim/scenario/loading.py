@@ -1,26 +1,24 @@
-"""From a file, a bundled name, a dict or a `Scenario` to a checked `Scenario`, and back to YAML."""
+"""From a file, a bundled name, a dict or a `Scenario` to a checked `Scenario`."""
 
-import io
+import os
 from collections.abc import Iterable, Iterator, Mapping
-from os import PathLike
 from pathlib import Path
 from typing import Any
-
-from ruamel.yaml import YAML
 
 from edgesim.errors import InputError
 from edgesim.scenario import limits
 from edgesim.scenario.effects import why_no_effect
+from edgesim.scenario.files import Written, read_scenario_file, scenario_file
 from edgesim.scenario.keys import has_key, policy_keys, with_key
-from edgesim.scenario.names import closest, listed, printable, shown, suggest
-from edgesim.scenario.overrides import parse_overrides, with_override, with_policies
+from edgesim.scenario.names import printable, shown, suggest
+from edgesim.scenario.overrides import parse_overrides, with_overrides, with_policies
 from edgesim.scenario.paths import bundled_scenarios, with_absolute_paths
 from edgesim.scenario.places import Origin, Place, Problem, ScenarioError, is_within
 from edgesim.scenario.policy_names import full_entry, installed_policies
 from edgesim.scenario.schema import Scenario
 from edgesim.scenario.section import plain
 from edgesim.scenario.sweep import Step, count_points, read_sweep, sweep_points
-from edgesim.scenario.yaml_text import Document, parse_yaml
+from edgesim.scenario.writing import scenario_yaml
 
 __all__ = [
     "ScenarioSource",
@@ -32,7 +30,8 @@ __all__ = [
     "scenario_yaml",
 ]
 
-ScenarioSource = str | PathLike[str] | Mapping[str, Any] | Scenario
+ScenarioSource = str | os.PathLike[str] | Mapping[str, Any] | Scenario
+MOST_TRIED_ALONE = 100
 
 
 def load_scenario(
@@ -42,39 +41,23 @@ def load_scenario(
 
     `overrides` sets dotted keys, as `--set` does. `policies` chooses among the listed ones, or adds others.
     """
-    data, origin, repeats = _read(source)
-    overrides = {key: _from_outside(value, key) for key, value in (overrides or {}).items()}
-    problems = []
-    for key in sorted(overrides, key=lambda key: (not is_within(key, "sweep"), "." in key, len(key))):
-        try:
-            data = with_override(data, key, overrides[key])
-        except ScenarioError as error:
-            problems += error.problems
-    if chosen := _from_outside(policies if isinstance(policies, str | type) else list(policies or ()), "policies"):
-        data = with_policies(data, chosen)
-        added = [key for key in policy_keys(data["policies"]) if not _has_place(origin, f"policies.{key}")]
-        origin = origin.then({f"policies.{key}": Place("--policy") for key in added})
+    data, origin, repeats = _written(source)
+    if not isinstance(overrides, Mapping | None):
+        raise InputError(f"overrides: found {shown(overrides)}, expected a dict, as in {{'workload.tasks': 500}}.")
+    overrides = {str(key): _from_outside(value, str(key)) for key, value in (overrides or {}).items()}
+    data, problems = with_overrides(data, overrides)
+    if chosen := _from_outside(
+        policies if isinstance(policies, str | type | dict) else list(policies or ()), "policies"
+    ):
+        listed = policy_keys(data["policies"]) if isinstance(data.get("policies"), list) else []
+        data = with_policies(data, chosen if isinstance(chosen, list) else [chosen])
+        added = [name for name in policy_keys(data["policies"]) if name not in listed]
+        origin = origin.then({f"policies.{name}": Place("--policy") for name in added})
     origin = origin.then(dict.fromkeys(overrides, Place("--set")))
-
-    entries, sweep_problems = read_sweep(data["sweep"] if isinstance(data.get("sweep"), dict) else {})
-    problems += sweep_problems
     try:
-        scenario = _base_scenario(data, entries)
+        scenario = _checked(data, origin, overrides)
     except ScenarioError as error:
-        problems += [*error.problems, *_not_found(data), *_swept_mistakes(data, entries, error.problems)]
-        raise ScenarioError(problems, origin, repeats) from None
-    scenario._origin = origin
-    if (runs := count_points(entries) * len(scenario.policies) * scenario.replications) > limits.RUNS and not problems:
-        problems.append(
-            Problem("replications", f"this makes {runs:,} runs, over the limit of {limits.RUNS:,}. Lower it.")
-        )
-    try:
-        points = [] if problems else sweep_points(scenario)
-    except ScenarioError as error:
-        raise ScenarioError(_not_found(data), origin, [*repeats, *error.lines]) from None
-    for key, value in overrides.items():
-        if points and all(why_no_effect(key, value, point.scenario) for point in points):
-            problems.append(Problem(key, why_no_effect(key, value, points[0].scenario) or ""))
+        raise ScenarioError([*problems, *_not_found(data)], origin, [*repeats, *error.lines]) from None
     if problems or repeats:
         raise ScenarioError([*problems, *_not_found(data)], origin, repeats)
     return scenario
@@ -82,7 +65,7 @@ def load_scenario(
 
 def load_saved_scenario(file: Path) -> Scenario:
     """The `scenario.yaml` of a run. Its sweep was checked then, and its traces and policies may be gone by now."""
-    data, origin, _ = _read(file)
+    data, origin, _ = read_scenario_file(file)
     try:
         scenario = Scenario(**data)
     except ScenarioError as error:
@@ -91,79 +74,13 @@ def load_saved_scenario(file: Path) -> Scenario:
     return scenario
 
 
-def scenario_file(source: str | PathLike[str]) -> Path:
-    """The file at this path, or else the bundled scenario of this name."""
-    path, bundled = Path(source).expanduser(), bundled_scenarios()
-    if path.exists() and not path.is_dir():
-        return path
-    if str(source) in bundled:
-        return bundled[str(source)]
-    if path.is_dir():
-        inside = [str(file) for file in sorted(path.glob("*.y*ml"))]
-        raise InputError(
-            f"{printable(str(source))}: this is a folder. Name a scenario file, such as {(inside or ['study.yaml'])[0]}."
-        )
-    match = closest(str(source), [*map(str, path.parent.glob("*.y*ml")), *bundled])
-    hint = f"Did you mean {printable(match)}?" if match else f"The bundled ones are {listed(list(bundled), 30)}."
-    raise InputError(f"{printable(str(source))}: no such file or bundled scenario. {hint}")
-
-
-def scenario_yaml(scenario: Scenario) -> str:
-    """With the defaults filled in. Loading it gives the same scenario."""
-    yaml, text = YAML(typ="safe", pure=True), io.StringIO()
-    yaml.width, yaml.default_flow_style = 120, None
-    yaml.representer.sort_base_mapping_type_on_output = False
-    yaml.dump(_writable(plain(scenario, defaults=True)), text)
-    return text.getvalue()
-
-
-def _writable(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _writable(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_writable(item) for item in value]
-    if value is None or type(value) in (bool, int, float, str):
-        return value
-    return f"{value.__module__}:{value.__qualname__}" if hasattr(value, "__qualname__") else repr(value)
-
-
-def _read(source: ScenarioSource) -> tuple[dict[str, Any], Origin, list[tuple[Place, str]]]:
+def _written(source: ScenarioSource) -> Written:
     if isinstance(source, Scenario | Mapping):
         origin = source._origin if isinstance(source, Scenario) else Origin()
-        return {str(key): value for key, value in _from_outside(source, "").items()}, origin, []
-    if not isinstance(source, str | PathLike):
+        return Written({str(key): value for key, value in _from_outside(source, "").items()}, origin, [])
+    if not isinstance(source, str | os.PathLike):
         raise InputError(f"found {shown(source)}, expected a scenario: a path, a bundled name, a dict or a Scenario.")
-    try:
-        file = scenario_file(source)
-        value, places, repeats = _read_file(file)
-    except OSError as error:
-        raise InputError(f"{printable(str(source))}: cannot be read ({error.strerror}). Check the path.") from None
-    data = with_absolute_paths(value, file.absolute().parent)
-    if data.get("name") is None:
-        data["name"] = printable(file.stem)[: limits.NAME_LENGTH]
-    if isinstance(data.get("policies"), list):
-        names = dict(enumerate(policy_keys(data["policies"])))
-        for key, place in list(places.items()):
-            section, position, *rest = [*key.split(".", 2), ""]
-            if section == "policies" and position.isdigit() and int(position) in names:
-                places[".".join([section, names[int(position)], *rest[:-1]])] = place
-    return data, Origin(places, file=file.absolute()), repeats
-
-
-def _read_file(file: Path) -> Document:
-    with file.open("rb") as stream:
-        content = stream.read(limits.SCENARIO_BYTES + 1)
-    source = Place(str(file))
-    if len(content) > limits.SCENARIO_BYTES:
-        hint = "Is it a trace? Name that under workload.trace. For many like clusters, use count."
-        raise InputError(f"{source}: over the limit of {limits.SCENARIO_BYTES:,} bytes for a scenario. {hint}")
-    if b"\0" in content:
-        raise InputError(f"{source}: this is not UTF-8 text. Save it as plain text in UTF-8.")
-    document = parse_yaml(content.decode("utf-8-sig", errors="replace"), str(file))
-    if not isinstance(document.value, dict):
-        hint = "`edgesim init DIR` writes an example."
-        raise InputError(f"{source}:1: found {shown(document.value)}, expected a scenario's keys. {hint}")
-    return document
+    return read_scenario_file(source)
 
 
 def _from_outside(value: Any, key: str) -> Any:
@@ -173,8 +90,27 @@ def _from_outside(value: Any, key: str) -> Any:
     return with_absolute_paths(plain(value), Path.cwd(), key)
 
 
-def _has_place(origin: Origin | None, key: str) -> bool:
-    return origin is not None and (key in origin.places or _has_place(origin.earlier, key))
+def _checked(data: dict[str, Any], origin: Origin, overrides: Mapping[str, Any]) -> Scenario:
+    entries, problems = read_sweep(data["sweep"] if isinstance(data.get("sweep"), dict) else {})
+    try:
+        scenario = _base_scenario(data, entries)
+    except ScenarioError as error:
+        raise ScenarioError(
+            [*problems, *error.problems, *_swept_mistakes(data, entries, error.problems)], origin
+        ) from None
+    if problems:
+        raise ScenarioError([*problems, *_swept_mistakes(plain(scenario), entries, [])], origin)
+    if (runs := count_points(entries) * len(scenario.policies) * scenario.replications) > limits.RUNS:
+        text = f"this makes {runs:,} runs, over the limit of {limits.RUNS:,}. Lower it, or split up the sweep."
+        raise ScenarioError([Problem("replications", text)], origin)
+    scenario._origin = origin
+    points = sweep_points(scenario)
+    for key, value in overrides.items():
+        if all(why_no_effect(key, value, point.scenario) for point in points):
+            problems.append(Problem(key, str(why_no_effect(key, value, points[0].scenario))))
+    if problems:
+        raise ScenarioError(problems, origin)
+    return scenario
 
 
 def _base_scenario(data: dict[str, Any], entries: dict[str, list[Step]]) -> Scenario:
@@ -191,21 +127,27 @@ def _base_scenario(data: dict[str, Any], entries: dict[str, list[Step]]) -> Scen
         return Scenario(**data)
 
 
-def _swept_mistakes(data: dict[str, Any], entries: dict[str, list[Step]], known: list[Problem]) -> Iterator[Problem]:
-    """What is wrong with each swept value on its own, where the rest is too broken to build the points."""
-    for setting in [setting for steps in entries.values() for step in steps for setting in step.settings][:200]:
+def _swept_mistakes(data: dict[str, Any], entries: dict[str, list[Step]], known: list[Problem]) -> Iterable[Problem]:
+    """What is wrong with each step of the sweep on its own, where the rest is too broken to build the points."""
+    found: dict[Problem, Problem] = {}
+    for _, settings in [step for steps in entries.values() for step in steps][:MOST_TRIED_ALONE]:
         try:
-            Scenario(**with_key(data, setting.key, setting.value))
+            changed = data
+            for key, value, _ in settings:
+                changed = with_key(changed, key, value)
+            Scenario(**changed)
         except ScenarioError as error:
-            for key, text in error.problems:
-                if (key, text) not in known and (is_within(key, setting.key) or is_within(setting.key, key)):
-                    yield Problem(setting.written_at, text)
+            for problem in (problem for problem in error.problems if problem not in known):
+                for key, _, written_at in settings:
+                    if is_within(problem.key, key) or is_within(key, problem.key):
+                        found.setdefault(problem, Problem(written_at, problem.text))
+    return found.values()
 
 
 def _not_found(data: dict[str, Any]) -> Iterator[Problem]:
-    """Policies and traces that a run would miss.
+    """The policies and trace that a run would miss, to report along with other mistakes.
 
-    These alone do not stop a scenario from loading, because results must be readable on another machine.
+    Alone they do not stop a scenario from loading: a Gymnasium environment, for one, needs none of its policies.
     """
     entries = data["policies"] if isinstance(data.get("policies"), list) else []
     for key, entry in zip(policy_keys(entries), map(full_entry, entries), strict=True):
@@ -213,3 +155,6 @@ def _not_found(data: dict[str, Any]) -> Iterator[Problem]:
             use = choice.get("use") if isinstance(choice, dict) else None
             if isinstance(use, str) and ":" not in use and use not in installed_policies():
                 yield Problem(f"policies.{key}", f"unknown policy {shown(use)}. {suggest(use, installed_policies())}")
+    path = data["workload"]["trace"]["path"] if has_key(data, "workload.trace.path") else None
+    if isinstance(path, str) and not os.path.isfile(path):  # noqa: PTH113 - Path.is_file raises on a very long name
+        yield Problem("workload.trace.path", f"there is no file {printable(path)}. Paths are relative to the scenario.")

@@ -10,7 +10,7 @@ from edgesim.scenario.keys import dotted, keys_in, known_keys
 from edgesim.scenario.names import closest, shown, suggest
 from edgesim.scenario.places import MOST_SHOWN, Problem
 
-_NOT_KEYS = ("<number>", "<distribution>", "<phases>", "[key]")
+_NOT_KEYS = ("<number>", "<distribution>", "<phases>", "<files>", "<drawn>", "[key]")
 _EXPECTED = {
     "bool": "true or false",
     "dict": "a mapping of keys to values",
@@ -82,7 +82,7 @@ def _hint_for_key(path: tuple[str | int, ...], value: object) -> str:
         return "Dotted keys are for sweep and --set. Here, nest the keys."
     homes = [".".join(pattern) for pattern in known_keys() if pattern[-1] == key]
     if homes and len(homes) <= 3:
-        return f"It belongs elsewhere, so check its indentation. Did you mean {' or '.join(homes)}?"
+        return f"It belongs under another key. Did you mean {' or '.join(homes)}?"
     if path[0] == "policies" and len(path) == 3 and not closest(key, beside):
         return "Write a policy as {use: NAME, params: {KEY: VALUE}}."
     return suggest(key, beside)
@@ -92,6 +92,8 @@ def _hint_for_value(path: tuple[str | int, ...], finding: ErrorDetails) -> str:
     found, field = finding["input"], keys_in(path[:-1]).get(str(path[-1]))
     if field and "null for" in (field.description or "") and not isinstance(found, list | dict):
         return " For no limit, write null."
+    if "<phases>" in finding["loc"] and finding["type"] == "model_type":
+        return " A phase is {for_ms: ..., rate_per_s: ...}. To try several rates, list them under sweep."
     if not finding["type"].startswith(("float", "int")):
         return ""
     if isinstance(found, list):

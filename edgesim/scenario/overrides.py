@@ -1,9 +1,10 @@
 """Changes to a scenario from outside its file: `--set` and `--policy`."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from edgesim.errors import InputError
+from edgesim.scenario.checks import POISSON_KEYS
 from edgesim.scenario.keys import has_key, policy_keys, with_key
 from edgesim.scenario.names import printable, spelling, suggest
 from edgesim.scenario.places import Origin, Problem, ScenarioError, is_within
@@ -16,7 +17,7 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
     overrides = {}
     for assignment in assignments:
         key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not (key and equals and text):
+        if not (all(key.split(".")) and equals and text):
             raise InputError(f"--set {printable(assignment)}: expected KEY=VALUE, as in --set workload.tasks=500.")
         if key in overrides:
             raise InputError(f"--set {printable(key)}: given twice. To try several values: --set 'sweep.{key}=[1, 2]'.")
@@ -27,7 +28,22 @@ def parse_overrides(assignments: Iterable[str]) -> dict[str, Any]:
     return overrides
 
 
-def with_override(data: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
+def with_overrides(data: dict[str, Any], overrides: Mapping[str, Any]) -> tuple[dict[str, Any], list[Problem]]:
+    """The order in which they are given does not matter: what replaces more goes first."""
+
+    def turn(key: str) -> tuple[bool, bool, bool, int]:
+        return not is_within(key, "sweep"), "." in key, not is_within(key, "workload.trace"), len(key)
+
+    problems = []
+    for key in sorted(overrides, key=turn):
+        try:
+            data = _with_override(data, key, overrides[key])
+        except ScenarioError as error:
+            problems += error.problems
+    return data, problems
+
+
+def _with_override(data: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
     sweep = data["sweep"] if isinstance(data.get("sweep"), dict) else {}
     if key.startswith("sweep."):
         return data | {"sweep": _with_sweep_entry(sweep, key.removeprefix("sweep."), value)}
@@ -36,6 +52,8 @@ def with_override(data: dict[str, Any], key: str, value: Any) -> dict[str, Any]:
         if unknown := [case for case in chosen if case not in cases]:
             raise ScenarioError([Problem(key, f"unknown case {unknown[0]!r}. {suggest(unknown[0], cases)}")], Origin())
         return data | {"sweep": sweep | {key: {case: cases[case] for case in chosen}}}
+    if value is not None and (is_within(key, "workload.trace") or (key == "workload" and has_key(value, "trace"))):
+        data, sweep = _without_poisson_tasks(data, sweep)
     if key == "sweep" or not sweep:
         return with_key(data, key, value)
     swept = swept_keys(sweep)
@@ -68,6 +86,14 @@ def swept_keys(sweep: dict[str, Any]) -> list[str]:
     return [str(key) for key in keys + [key for case in cases if isinstance(case, dict) for key in case]]
 
 
+def _without_poisson_tasks(data: dict[str, Any], sweep: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """To give a scenario a trace is to replace its tasks, and any sweep over them."""
+    swept = {key for key in swept_keys(sweep) if any(is_within(key, f"workload.{one}") for one in POISSON_KEYS)}
+    if isinstance(workload := data.get("workload"), dict):
+        data = data | {"workload": {key: item for key, item in workload.items() if key not in POISSON_KEYS}}
+    return (data | {"sweep": _without(sweep, swept)}, _without(sweep, swept)) if swept else (data, sweep)
+
+
 def _with_sweep_entry(sweep: dict[str, Any], name: str, entry: Any) -> dict[str, Any]:
     for label, cases in sweep.items():
         for case, values in cases.items() if isinstance(cases, dict) else ():
@@ -90,7 +116,7 @@ def _without_sweeps_of_absent_policies(data: dict[str, Any], before: dict[str, A
 
 def _without(sweep: dict[str, Any], keys: set[str]) -> dict[str, Any]:
     """The sweep less these keys, and less any cases that set nothing else."""
-    kept = {}
+    kept: dict[str, Any] = {}
     for name, entry in sweep.items():
         if isinstance(entry, dict) and keys.intersection(swept_keys({name: entry})):
             cases = {

@@ -45,8 +45,15 @@ class Origin:
                 return self.places[above]
         return self.earlier.place(key) if self.earlier else Place("")
 
+    def blame(self, key: str) -> Place:
+        """Where a mistake at `key` was made: by what was set inside it afterwards, if anything was."""
+        if self.earlier and not is_within(key, "policies") and not any(is_within(key, one) for one in self.places):
+            inside = (place for one, place in self.places.items() if is_within(one, key))
+            return next(inside, None) or self.earlier.blame(key)
+        return self.place(key)
+
     def locate(self, key: str) -> str:
-        return ": ".join(part for part in (str(self.place(key)), printable(key)) if part)
+        return _joined(self.place(key), key)
 
 
 class ScenarioError(InputError):
@@ -54,9 +61,7 @@ class ScenarioError(InputError):
 
     def __init__(self, problems: Iterable[Problem], origin: Origin, also: Iterable[tuple[Place, str]] = ()) -> None:
         self.problems = list(dict.fromkeys(problems))
-        self.lines = [
-            (origin.place(key), f"{origin.locate(key)}: {text}".removeprefix(": ")) for key, text in self.problems
-        ]
+        self.lines = [(origin.blame(key), _joined(origin.blame(key), key, text)) for key, text in self.problems]
         self.lines = sorted(dict.fromkeys([*self.lines, *also]), key=lambda line: line[0].line)
         texts = [text for _, text in self.lines]
         rest = [f"... and {len(texts) - MOST_SHOWN:,} more."] if len(texts) > MOST_SHOWN else []
@@ -68,6 +73,10 @@ class ScenarioError(InputError):
 
 def is_within(key: str, above: str) -> bool:
     return f"{key}.".startswith(f"{above}.")
+
+
+def _joined(place: Place, key: str, text: str = "") -> str:
+    return ": ".join(part for part in (str(place), printable(key), text) if part)
 
 
 def _key_and_above(key: str) -> Iterator[str]:

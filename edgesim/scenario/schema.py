@@ -83,7 +83,7 @@ class GatewaySettings(Section):
 class Queues(Section):
     backlog: Whole | None = 20
     """Tasks that can wait for the global queue; null for no limit."""
-    global_: Count | None = Field(10, alias="global")
+    global_: Count | None = Field(default=10, alias="global")
     """Tasks that the gateway can choose from; null for no limit."""
     cluster: Count | None = 5
     """Tasks in, or on their way to, each cluster's queue; null for no limit."""
@@ -258,7 +258,7 @@ class Scenario(Section):
 
     def to_yaml(self) -> str:
         """The text of a file that gives this scenario, with the defaults filled in."""
-        from edgesim.scenario.loading import scenario_yaml
+        from edgesim.scenario.writing import scenario_yaml
 
         return scenario_yaml(self)
 

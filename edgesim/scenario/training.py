@@ -38,8 +38,8 @@ class Drawn(Section):
 
 
 Environments = Annotated[
-    Annotated[Files, Tag("list")] | Annotated[Drawn, Tag("Drawn")],
-    Discriminator(lambda given: "Drawn" if isinstance(given, dict | Drawn) else "list"),
+    Annotated[Files, Tag("<files>")] | Annotated[Drawn, Tag("<drawn>")],
+    Discriminator(lambda given: "<drawn>" if isinstance(given, dict | Drawn) else "<files>"),
 ]
 
 
@@ -74,7 +74,7 @@ class Training(Section):
     agents: Annotated[Count, Field(le=1024)] | None = None
     """How many train side by side. By default 4, or one for each file. One agent meets every file in turn."""
     variation: Annotated[Share, Field(lt=1)] = 0.2
-    """How far the rates, shares, speeds and latencies of this scenario differ for agents after the first."""
+    """How far the speeds, latencies and task shares of this scenario differ for agents after the first."""
     episodes: Annotated[Count, Field(le=1_000_000)] = 96
     """For each agent, over all rounds."""
     tasks: Annotated[Count, Field(le=1_000_000)] = 500

@@ -7,7 +7,8 @@ limits apply before an alias is expanded.
 import re
 from typing import Any, NamedTuple, NoReturn
 
-from ruamel.yaml import YAML, YAMLError, events
+from ruamel.yaml import YAML, events
+from ruamel.yaml.error import YAMLError
 
 from edgesim.errors import InputError
 from edgesim.scenario import limits

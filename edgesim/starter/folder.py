@@ -11,7 +11,7 @@ TEMPLATE = Path(__file__).with_name("template")
 
 
 def init(folder: str | PathLike[str]) -> list[Path]:
-    """Write a scenario, its example policy and its schema, and return their paths in that order. Nothing is replaced."""
+    """Write a scenario, its policy and its schema, and return their paths in that order. Nothing is replaced."""
     folder = Path(folder).expanduser()
     contents = {folder / name: (TEMPLATE / name).read_bytes() for name in ("study.yaml", "my_policy.py")}
     contents[folder / "scenario.schema.json"] = f"{json.dumps(json_schema(), indent=2)}\n".encode()

@@ -90,8 +90,8 @@ def _rejections(pressure: Pressure) -> Iterator[Finding]:
     which = f" Types: {listed(names, 5)}." if len(mix.tasks.type_names) > 1 else ""
     work = mix.work["cpu"]
     text = (
-        f"No node could hold {percent(mix.share @ rejected)} of the tasks "
-        f"({percent(work @ rejected / (work.sum() or 1))} of the work), so they will be rejected. They need {cause}."
+        f"No node could hold {percent(mix.share[rejected].sum())} of the tasks "
+        f"({percent(work[rejected].sum() / (work.sum() or 1))} of the work), so they will be rejected. They need {cause}."
     )
     yield Finding("Rejected", text + which, warns=True)
 

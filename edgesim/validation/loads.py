@@ -84,13 +84,15 @@ class Pressure:
         for cluster in self.system.clusters:
             for route in {(node.type_name, cluster.bandwidth_mbps) for node in cluster.nodes}:
                 nearest[route] = min(cluster.latency_ms, nearest.get(route, math.inf))
-        tasks, soonest = self.mix.tasks, np.full(len(self.held), math.inf)
+        tasks = self.mix.tasks
+        soonest: Column = np.full(len(tasks), math.inf)
         for (name, bandwidth_mbps), latency_ms in nearest.items():
             took_ms = latency_ms + tasks.input_kb * 8 / (bandwidth_mbps or math.inf)
             if until_finished:
                 took_ms += tasks.mcycles / self.system.node_types[name].speed_ghz
             np.minimum(soonest, took_ms, out=soonest, where=self.fits[name])
-        return soonest + self.scenario.gateway.decision_ms
+        soonest += self.scenario.gateway.decision_ms
+        return soonest
 
     def _held_by(self, types: Collection[str]) -> NDArray[np.bool_]:
         held: NDArray[np.bool_] = np.logical_or.reduce([self.fits[name] for name in types])
@@ -108,7 +110,7 @@ class Pressure:
         return loads
 
     def _link_load(self, types: Collection[str], rows: NDArray[np.bool_]) -> float:
-        """A link is limited by its bandwidth if it is shared, and always by the room that tasks on their way take up."""
+        """A link is limited by the queue room that tasks on their way take up, and by its bandwidth if shared."""
         if not (share := float(self.mix.share @ rows)):
             return 0
         kilobits, most_per_ms = 8 * float(self.mix.input_kb @ rows) / share, 0.0

@@ -40,8 +40,8 @@ class LoadedTrace:
 
 def trace_key(trace: Trace) -> Hashable:
     """Traces with the same key are read alike."""
-    in_own_unit = trace.scale.get("arrival_ms", 1) == 1
-    return trace.path, trace.format, tuple(sorted(trace.columns.items())), trace.decimal, trace.date_format, in_own_unit
+    options = tuple(sorted(trace.columns.items())), trace.decimal, trace.date_format, "arrival_ms" in trace.scale
+    return trace.path, trace.format, *options
 
 
 def read_trace(trace: Trace, locate: Callable[[str], str] = str) -> LoadedTrace:

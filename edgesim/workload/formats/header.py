@@ -3,13 +3,14 @@
 import csv
 import itertools
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, NoReturn
 
 from edgesim.scenario.names import closest, listed, printable, spelling
 from edgesim.workload.formats.sheet import TraceFile
 
 SEPARATORS = ",;\t|"
 LINES_SEARCHED = 100
+HEAD_BYTES = 1 << 18
 
 
 class Header(NamedTuple):
@@ -22,6 +23,8 @@ class Header(NamedTuple):
 
 def find_header(file: TraceFile, wanted: Mapping[str, str], required: list[str], hint: str) -> Header:
     """`wanted` has the header to look for by our key. Case, spaces and punctuation do not count."""
+    if not file.content[:HEAD_BYTES].strip():
+        file.refuse(1, "the file is empty. Check that it was saved or fetched in full.")
     best = Header([], {}, ",", 1)
     for names, separator, last_line in _candidates(file):
         places = {key: _positions(name, names) for key, name in wanted.items()}
@@ -33,7 +36,10 @@ def find_header(file: TraceFile, wanted: Mapping[str, str], required: list[str],
             return header
         if (len(header.fields), min(len(names), 2)) > (len(best.fields), min(len(best.names), 2)):
             best = header
-    missing = [wanted[key] for key in required if key not in best.fields]
+    _refuse(file, best, [wanted[key] for key in required if key not in best.fields], hint)
+
+
+def _refuse(file: TraceFile, best: Header, missing: list[str], hint: str) -> NoReturn:
     unused = [name for position, name in enumerate(best.names[:200]) if position not in best.fields.values()]
     near = closest(missing[0], unused)
     found = (
@@ -43,7 +49,7 @@ def find_header(file: TraceFile, wanted: Mapping[str, str], required: list[str],
 
 
 def _candidates(file: TraceFile) -> Iterator[tuple[list[str], str, int]]:
-    lines = file.content[: 1 << 18].decode(errors="ignore").split("\n")[: LINES_SEARCHED + 1]
+    lines = file.content[:HEAD_BYTES].decode(errors="ignore").split("\n")[: LINES_SEARCHED + 1]
     for first, separator in itertools.product(range(len(lines) - 1), SEPARATORS):
         reader = csv.reader((f"{line}\n" for line in lines[first:-1]), delimiter=separator, skipinitialspace=True)
         try:

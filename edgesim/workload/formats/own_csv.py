@@ -16,6 +16,8 @@ from edgesim.workload.table import DEFAULT_NEEDS, Column
 
 REQUIRED = ("arrival_ms", "mcycles")
 NUMBERS = get_args(NumberColumn)
+DAY_NUMBERS = (36_526, 54_789)
+"""The years 2000 to 2050."""
 
 
 def read_own_csv(file: TraceFile, trace: Trace) -> UsableRows:
@@ -26,7 +28,7 @@ def read_own_csv(file: TraceFile, trace: Trace) -> UsableRows:
     if trace.date_format or _holds_dates(sheet):
         from edgesim.workload.formats.dates import ms_since_earliest  # It imports pandas.
 
-        if trace.scale.get("arrival_ms", 1) != 1:
+        if "arrival_ms" in trace.scale:
             file.refuse(sheet.lines[0], "arrivals are dates, which have their own unit. Remove scale.arrival_ms.")
         columns["arrival_ms"] = ms_since_earliest(sheet, present.pop(0), trace.date_format)
     marks = dict.fromkeys(present, trace.decimal) if trace.decimal else decimal_marks(sheet, present, header.separator)
@@ -36,6 +38,9 @@ def read_own_csv(file: TraceFile, trace: Trace) -> UsableRows:
             values = np.nan_to_num(values, nan=DEFAULT_NEEDS[key])
         if key != "deadline_ms" or not np.isnan(values).all():
             columns[key] = values
+    _refuse_totals(sheet, columns)
+    if "arrival_ms" in present and "arrival_ms" not in trace.scale:
+        _refuse_day_numbers(sheet, columns["arrival_ms"])
     return UsableRows(
         columns,
         task=names(sheet, "task") if "task" in sheet.cells else None,
@@ -79,3 +84,25 @@ def _sheet(file: TraceFile, header: Header) -> Sheet:
 def _holds_dates(sheet: Sheet) -> bool:
     first = sheet.cell("arrival_ms", 0) or ""
     return not is_number(first) and re.search(r"\d:\d\d|\d+[-/.]\w+[-/.]\d|[A-Za-z]{3}.* \d{4}", first) is not None
+
+
+def _refuse_totals(sheet: Sheet, columns: dict[str, Column]) -> None:
+    """A last row of sums would pass for one huge task."""
+    adds_up = {key: np.isclose(np.nansum(values[:-1]), values[-1], rtol=1e-6) for key, values in columns.items()}
+    if len(sheet.lines) < 3 or not adds_up["mcycles"]:
+        return
+    last_line = sheet.file.content[-10_000:].decode(errors="ignore").rstrip('\n,;|\t" ').rpartition("\n")[2]
+    is_labelled = re.search(r"\b(totals?|sum)\b", last_line, re.IGNORECASE)
+    arrival_ms = columns["arrival_ms"]
+    if is_labelled or (len(arrival_ms) > 5 and adds_up["arrival_ms"] and arrival_ms[-1] > 2 * arrival_ms[:-1].max()):
+        sheet.file.refuse(sheet.lines[-1], "this row holds the totals of the others, and is no task. Remove it.")
+
+
+def _refuse_day_numbers(sheet: Sheet, arrivals: Column) -> None:
+    """A spreadsheet's unformatted dates are days since 1900, with long fractions that come to whole seconds."""
+    if not DAY_NUMBERS[0] <= arrivals.min() <= arrivals.max() <= DAY_NUMBERS[1]:
+        return
+    long = arrivals != arrivals.round(6)
+    if long.any() and np.allclose(arrivals * 86_400, (arrivals * 86_400).round(), rtol=0, atol=1e-3):
+        hint = "If so, give scale: {arrival_ms: 86400000} under workload.trace; if not, scale: {arrival_ms: 1}."
+        sheet.refuse("arrival_ms", long, f"{{found}} looks like a spreadsheet's date, counted in days. {hint}")

@@ -1,5 +1,6 @@
 """What a reader returns, and the steps that all recorded traces share."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -75,7 +76,11 @@ def names(sheet: Sheet, key: str, may_be_empty: bool = False) -> Cells:
 
 
 def _whole_numbers(cells: Cells) -> Any:
-    """None unless each would be written back as it stands, which `007` would not."""
+    """None unless each would be written back as it stands, which `007` would not. `7.0` is a spreadsheet's 7."""
+    if not len(cells) or not re.fullmatch(r"-?\d+(\.0)?", first := cells[0].as_py()):
+        return None
+    if first.endswith(".0"):
+        cells = pc.replace_substring_regex(cells, r"\.0$", "")
     try:
         whole = cells.cast("int64")
     except ValueError:

@@ -100,7 +100,7 @@ def read_delimited(file: TraceFile, layout: Layout, headers: Mapping[str, str] |
     if columns is None or columns.num_rows != len(lines):
         evened, lines = _evened_out(file, start, layout)
         if not len(lines) or (columns := _parse(evened, layout)) is None:
-            file.refuse(layout.lines_above + 1, "no rows can be read from here on. Check that this is the whole trace.")
+            file.refuse(layout.lines_above + 1, "there is no row of a task from here on. Check that the file is whole.")
     cells = {key: trimmed(columns[str(position)]) for key, position in layout.fields.items()}
     if all(column.null_count for column in cells.values()):
         kept = ~_empty_rows(file, np.logical_and.reduce([is_empty(column) for column in cells.values()]), lines, layout)
@@ -138,7 +138,7 @@ def _evened_out(file: TraceFile, start: int, layout: Layout) -> tuple[bytes, NDA
             if not "".join(row).strip():
                 continue
             if len(row) < layout.least_width or "".join(row[width:]).strip():
-                file.refuse(line, f"found {len(row)} fields, expected {width}. {layout.misfit_hint}")
+                file.refuse(line, f"expected {width} fields, found {len(row)}. {layout.misfit_hint}")
             row = row[:width] + [""] * (width - len(row))
         writer.writerow(row)
         lines.append(line)

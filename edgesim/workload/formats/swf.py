@@ -52,7 +52,7 @@ def _sheet(file: TraceFile) -> Sheet:
         widths = np.asarray(pc.list_value_length(jobs))
         if len(misfits := np.flatnonzero(widths != WIDTH)):
             hint = "Check that the file is whole and in the Standard Workload Format."
-            file.refuse(lines[-1][misfits[0]], f"found {widths[misfits[0]]} fields, expected {WIDTH}. {hint}")
+            file.refuse(lines[-1][misfits[0]], f"expected {WIDTH} fields, found {widths[misfits[0]]}. {hint}")
         for key, position in FIELDS.items():
             chunks[key].append(jobs.flatten().take(np.arange(len(jobs)) * WIDTH + position))
         first_line += len(texts)
