@@ -18,7 +18,9 @@ def register_environments() -> None:
 
 def _register(gymnasium: ModuleType) -> None:
     for level in ("Gateway", "Cluster"):
-        gymnasium.register(f"edgesim/{level}-v0", entry_point=f"edgesim.environments:{level}Env")
+        # No wrappers, so that `action_masks` is within reach. The environments check the order of calls themselves.
+        entry_point = f"edgesim.environments:{level}Env"
+        gymnasium.register(f"edgesim/{level}-v0", entry_point, order_enforce=False, disable_env_checker=True)
 
 
 class _AfterImport:

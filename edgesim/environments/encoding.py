@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Sequence
 from itertools import islice
 from math import log1p
+from operator import index
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
@@ -105,11 +106,12 @@ class Encoder(ABC, Generic[Place]):
 
     def pick_for(self, place: Place, action: Any) -> Pick:
         """A masked action counts as a wait or, where that could stall the run, as the first option."""
-        if not (isinstance(action, int) or _is_whole_number(action)) or not 0 <= action <= self.wait:
+        action = index(action)
+        if not 0 <= action <= self.wait:
             raise ValueError(f"an action is a whole number from 0 to {self.wait}, not {action!r}")
-        slot, target = divmod(int(action), self.targets)
+        slot, target = divmod(action, self.targets)
         if slot < self.slots and self.mask[action]:
-            return self.tasks[slot], self.targets_of(place)[target]  # type: ignore[return-value]
+            return self.tasks[slot], self.targets_of(place)[target]
         return None if self.mask[self.wait] else place.first_option()
 
     def action_for(self, pick: Pick) -> int:
@@ -121,7 +123,3 @@ class Encoder(ABC, Generic[Place]):
                 f"task {task.task} is not among the {self.slots} with an option that are shown. Raise slots."
             )
         return self.tasks.index(task) * self.targets + target.index
-
-
-def _is_whole_number(action: object) -> bool:
-    return isinstance(action, np.integer | np.ndarray) and action.shape == () and action.dtype.kind in "iu"

@@ -17,19 +17,16 @@ Process = Generator[simpy.Event, Any, None]
 TASK_EVENT, NODE_CHANGE, ARRIVAL = 1, 2, 3
 
 
-class TaskEvent(simpy.Event):
-    """A landing or a finish. There are two for each task, so it skips what `Event` sets up."""
+class TaskEvent:
+    """A landing or a finish. There are two for each task, so it has only what SimPy's `step` reads of an event."""
 
     __slots__ = ("callbacks", "share", "task", "time_ms")
     _ok = True
+    callbacks: list[Any]
+    task: Task
+    time_ms: float
     share: float
     """For a finish: what the task adds to its cluster's utilisation."""
-
-    def __init__(self, clock: "Clock", time_ms: float, callbacks: list[Any], task: Task) -> None:
-        self.callbacks = callbacks
-        self.task = task
-        self.time_ms = time_ms
-        heappush(clock.heap, (time_ms, TASK_EVENT, next(clock.order), self))
 
 
 class Mailbox(simpy.Event):
@@ -64,6 +61,14 @@ class Clock(simpy.Environment):
         super().__init__(start_ms)
         self.heap: list[Any] = self._queue
         self.order = self._eid
+
+    def call_at(self, time_ms: float, callbacks: list[Any], task: Task) -> TaskEvent:
+        event = TaskEvent()
+        event.callbacks = callbacks
+        event.task = task
+        event.time_ms = time_ms
+        heappush(self.heap, (time_ms, TASK_EVENT, next(self.order), event))
+        return event
 
     def pending_task_event(self) -> TaskEvent | None:
         """Some landing or finish that is still to come, and one of the later ones."""

@@ -81,7 +81,7 @@ class LiveCluster:
                 lands_ms = self.link_free_ms + (self.latency_ms + sending_ms)
             self.link_free_ms = max(self.link_free_ms, now_ms + decision_ms) + sending_ms
             self._last_landing_ms = lands_ms = max(lands_ms, self._last_landing_ms)  # rounding must not reorder them
-        self.incoming[task.id] = TaskEvent(self.clock, lands_ms, self._on_landing, task)
+        self.incoming[task.id] = self.clock.call_at(lands_ms, self._on_landing, task)
         self.revision += 1
         self.queue_length += 1
         if self.queue_length == self.queue_size:

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Generator
 from heapq import heappop
+from typing import Any
 
 from edgesim.scenario.schema import Scenario
 from edgesim.scenario.system import System
 from edgesim.simulation.clock import Clock
+from edgesim.simulation.cluster import LiveCluster
 from edgesim.simulation.failures import Failures, fails_at_random
 from edgesim.simulation.gateway import LiveGateway
 from edgesim.simulation.outcome import Outcome, Recorder
@@ -17,6 +19,7 @@ from edgesim.simulation.waiting import Waiting
 from edgesim.workload.table import TaskTable
 
 Decisions = Generator[Gateway | Cluster, Pick, None]
+_PAIR = (tuple, list)
 
 
 class Simulation:
@@ -46,10 +49,10 @@ class Simulation:
         Without `ask_clusters`, each cluster takes its first option.
         """
         clock, gateway, waiting = self._clock, self._gateway, self._waiting
-        heap, step = clock.heap, clock.step
+        heap, step, now_ms = clock.heap, clock.step, clock._now
         clusters, due_clusters, global_queue = gateway.clusters, gateway.due_clusters, gateway.queue
         while True:
-            while heap and heap[0][0] == clock._now:
+            while heap and heap[0][0] == now_ms:
                 step()
             if due_clusters:
                 cluster = clusters[due_clusters[0]]
@@ -60,7 +63,7 @@ class Simulation:
                         cluster.first_option = first
                         pick = yield cluster.view
                         cluster.first_option = None
-                    if pick is first or _is_node_option(cluster.view, pick):
+                    if pick is first or _is_node_option(cluster, pick):
                         waiting.in_vain = 0
                         cluster.picks.deliver(pick)
                         if cluster.queue:
@@ -82,37 +85,34 @@ class Simulation:
                 gateway.due = False
             elif heap:
                 step()
+                now_ms = clock._now
             else:
                 waiting.check_nothing_is_left()
                 self._recorder.close()
                 return
 
 
-def _is_cluster_option(gateway: LiveGateway, pick: Pick) -> bool:
-    if type(pick) not in (tuple, list) or len(pick) != 2:  # type: ignore[arg-type]
+def _is_cluster_option(gateway: LiveGateway, pick: Any) -> bool:
+    if not isinstance(pick, _PAIR) or len(pick) != 2:
         return False
-    task, cluster = pick  # type: ignore[misc]
-    return (
-        type(cluster) is Cluster
-        and cluster._live.gateway is gateway
-        and type(task) is Task
-        and task in gateway.queue
-        and gateway.reach[task.holders] & gateway.with_room & cluster._live.bit != 0
-    )
-
-
-def _is_node_option(cluster: Cluster, pick: Pick) -> bool:
-    if type(pick) not in (tuple, list) or len(pick) != 2:  # type: ignore[arg-type]
+    task, cluster = pick
+    if type(cluster) is not Cluster or type(task) is not Task:
         return False
-    task, node = pick  # type: ignore[misc]
     live = cluster._live
     return (
-        type(node) is Node
-        and node._live.cluster is live
-        and type(task) is Task
-        and task in live.queue
-        and node.fits(task)
+        live.gateway is gateway
+        and task in gateway.queue
+        and gateway.reach[task.holders] & gateway.with_room & live.bit != 0
     )
+
+
+def _is_node_option(cluster: LiveCluster, pick: Any) -> bool:
+    if not isinstance(pick, _PAIR) or len(pick) != 2:
+        return False
+    task, node = pick
+    if type(node) is not Node or type(task) is not Task:
+        return False
+    return node._live.cluster is cluster and task in cluster.queue and node.fits(task)
 
 
 def _as_wait(place: Gateway | Cluster, pick: Pick) -> Wait | None:

@@ -49,7 +49,7 @@ class LiveGateway:
             first_node += len(spec.nodes)
         self.reach = Reach(self.clusters)
         self.with_room = (1 << len(self.clusters)) - 1
-        self.views_of = lru_cache(maxsize=1024)(self._views_of)
+        self.views_of = lru_cache(maxsize=4096)(self._views_of)
         self.source = Source(self, recorder, tasks)
         self.picks = Mailbox(clock)
         self.view = Gateway.of(self)

@@ -36,7 +36,7 @@ class LiveNode:
         clock, recorder = self.clock, self._recorder
         recorder.node[row] = self.number
         recorder.start_ms[row] = now_ms = clock._now
-        self.running[row] = finish = TaskEvent(clock, now_ms + mcycles / self.speed_ghz, self._on_finish, task)
+        self.running[row] = finish = clock.call_at(now_ms + mcycles / self.speed_ghz, self._on_finish, task)
         self.free_cpu -= cpu
         self.free_memory_gb -= memory_gb
         self.free_disk_gb -= disk_gb
@@ -65,10 +65,9 @@ class LiveNode:
 
     def _announce(self, finish: TaskEvent) -> None:
         row, recorder = finish.task.id, self._recorder
-        times = recorder.dispatched_ms[row], recorder.delivered_ms[row], recorder.start_ms[row], finish.time_ms
-        finished = FinishedTask._make(
-            (*finish.task, self.spec.cluster, self.spec.name, recorder.queued_ms[row], *times)
-        )
+        sent = recorder.queued_ms[row], recorder.dispatched_ms[row], recorder.delivered_ms[row]
+        fields = (*finish.task, self.spec.cluster, self.spec.name, *sent, recorder.start_ms[row], finish.time_ms)
+        finished = tuple.__new__(FinishedTask, fields)
         for listener in self.listeners:
             listener(finished)
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import repeat
+from operator import attrgetter
 from typing import TYPE_CHECKING, Self
 
 from edgesim.simulation.task import Task
@@ -11,6 +13,8 @@ if TYPE_CHECKING:
     from edgesim.simulation.cluster import LiveCluster
     from edgesim.simulation.gateway import LiveGateway
     from edgesim.simulation.node import LiveNode
+
+_is_active = attrgetter("is_active")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -140,7 +144,7 @@ class Cluster:
     def is_active(self) -> bool:
         """Whether a task is running here or on its way, so that a wait is sure to end."""
         live = self._live
-        return bool(live.incoming) or any(node.running for node in live.nodes)
+        return bool(live.incoming or live.utilization) or any(node.running for node in live.nodes)
 
     @property
     def utilization(self) -> float:
@@ -179,14 +183,16 @@ class Cluster:
         """The nodes where the task fits now, as declared."""
         _, _, _, _, _, cpu, memory_gb, disk_gb, _, _, holders = task
         cpu, memory_gb, disk_gb = cpu - TOLERANCE, memory_gb - TOLERANCE, disk_gb - TOLERANCE
-        return [
-            node.view
-            for node in self._live.nodes
-            if cpu <= node.free_cpu
-            and memory_gb <= node.free_memory_gb
-            and disk_gb <= node.free_disk_gb
-            and holders & node.type_if_up
-        ]
+        nodes = []
+        for node in self._live.nodes:
+            if (
+                cpu <= node.free_cpu
+                and memory_gb <= node.free_memory_gb
+                and disk_gb <= node.free_disk_gb
+                and holders & node.type_if_up
+            ):
+                nodes.append(node.view)
+        return nodes
 
     def fastest_node_for(self, task: Task) -> Node | None:
         """The fastest of `nodes_for(task)`, and of equals the first declared."""
@@ -196,7 +202,10 @@ class Cluster:
 
     def options(self) -> list[tuple[Task, Node]]:
         """Every pair that may be picked: tasks in order of landing, and each one's nodes as declared."""
-        return [(task, node) for task in self._live.queue for node in self.nodes_for(task)]
+        options: list[tuple[Task, Node]] = []
+        for task in self._live.queue:
+            options += zip(repeat(task), self.nodes_for(task))
+        return options
 
     def options_by_task(self) -> Iterator[tuple[Task, list[Node]]]:
         """Each task that has an option, with its nodes, found as they are asked for. Use it up within the pick."""
@@ -253,7 +262,7 @@ class Gateway:
     @property
     def is_active(self) -> bool:
         """Whether a task is running or on its way anywhere, so that a wait is sure to end."""
-        return any(cluster.is_active for cluster in self.clusters)
+        return any(map(_is_active, self.clusters))
 
     def clusters_for(self, task: Task) -> tuple[Cluster, ...]:
         """The clusters that have room and could hold the task, as declared."""
@@ -262,7 +271,10 @@ class Gateway:
 
     def options(self) -> list[tuple[Task, Cluster]]:
         """Every pair that may be picked: tasks in queue order, and each one's clusters as declared."""
-        return [(task, cluster) for task in self._live.queue for cluster in self.clusters_for(task)]
+        options: list[tuple[Task, Cluster]] = []
+        for task in self._live.queue:
+            options += zip(repeat(task), self.clusters_for(task))
+        return options
 
     def options_by_task(self) -> Iterator[tuple[Task, tuple[Cluster, ...]]]:
         """Each task that has an option, with its clusters, found as they are asked for. Use it up within the pick."""
