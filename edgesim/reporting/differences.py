@@ -44,8 +44,8 @@ def difference_tables(study: Study, baseline: str | None, metrics: Sequence[str]
             sections.setdefault(places[result.point], [first_row]).append(
                 [
                     Cell(label(result.policy)),
-                    Cell(measure.write(own["mean"]), LOSES_MORE if extra_lost > 0 else ""),
-                    Cell(measure.write(result.difference, result.difference_ci95, signed=True)),
+                    Cell(measure.write(own["mean"], like=base["mean"]), LOSES_MORE if extra_lost > 0 else ""),
+                    Cell(measure.write(result.difference, result.difference_ci95, signed=True, like=base["mean"])),
                     Cell(signed_percent(result.improvement_pct)),
                     Cell(p_value(result.p_value)),
                     Cell(finding, strong=finding == "better"),

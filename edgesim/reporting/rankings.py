@@ -21,11 +21,12 @@ def point_table(study: Study, points: list[int]) -> Table:
     sections = {}
     for point in points:
         rows = []
+        typical = study.summary.loc[study.point_of_row == point, study.metrics].median()
         for standing in study.ranked(DELAY, point).itertuples():
             row = [Cell(label(standing.policy), strong=standing.wins)]
             for metric, measure in measures.items():
                 result = study.standings(metric).loc[standing.Index]
-                row.append(_marked(measure.write(result["mean"], result["ci95"]), result))
+                row.append(_marked(measure.write(result["mean"], result["ci95"], like=typical[metric]), result))
             row += [Cell(percent(standing.lost))] * any_lost
             row += [Cell(caution_letters(study.cautions.loc[[standing.Index]]))] * any_caution
             rows.append(row)
@@ -89,7 +90,7 @@ def overall_table(study: Study) -> Table:
     headers = ["policy"]
     for metric, ranking in rankings.items():
         measure, ratios = study.measure(metric), in_ratios(study, metric)
-        headers += [measure.title if ratios else measure.heading.replace("(%)", "(% points)"), "wins/ties"]
+        headers += [measure.title if ratios else measure.heading.replace("(%)", "(points)"), "wins/ties"]
         for result in ranking.itertuples():
             behind = signed_percent(100 * (result.behind - 1)) if ratios else measure.write(result.behind, signed=True)
             rows[result.Index] += [

@@ -13,6 +13,8 @@ _TITLES = {
     "mean_delay_ms": "mean delay",
     "p95_delay_ms": "95th percentile delay",
     "deadline_miss_rate": "missed deadlines",
+    "dropped": "dropped tasks",
+    "failed": "failed tasks",
     "throughput_per_s": "throughput per s",
 }
 # A column's suffix, then its units from small to large, each with its size and the typical value at which it ends.
@@ -48,14 +50,12 @@ class Measure:
     def heading(self) -> str:
         return f"{self.title} ({self.unit})" if self.unit else self.title
 
-    def write(self, value: float, ci95: float = math.nan, signed: bool = False) -> str:
+    def write(self, value: float, ci95: float = math.nan, signed: bool = False, like: float = math.nan) -> str:
+        """With the decimals of `like`, so that a column lines up, unless that would leave too few digits."""
         value, ci95 = value / self.unit_size, ci95 / self.unit_size
-        text = ("+" if signed and value > 0 else "") + number(value)
-        if math.isnan(ci95):
-            return text
-        decimals = _decimals(max(abs(value), ci95))
-        shows_at_that_precision = round(ci95, decimals) > 0 and decimals <= 5 and ci95 < 1e9
-        return f"{text} ± {f'{ci95:.{decimals}f}' if shows_at_that_precision else number(ci95, digits=1)}"
+        decimals = _decimals(like / self.unit_size) if like > 0 else _decimals(value or ci95)
+        text = ("+" if signed and value > 0 else "") + _fixed(value, decimals, fewest_digits=1 if signed else 2)
+        return text if math.isnan(ci95) else f"{text} ± {_fixed(ci95, decimals, fewest_digits=1)}"
 
 
 def metric_title(metric: str) -> str:
@@ -71,6 +71,11 @@ def number(value: float, digits: int = 3) -> str:
     if not 1e-3 <= abs(value) < 1e9:
         return f"{value:.{digits - 1}e}"
     return f"{value:.{_decimals(value, digits)}f}"
+
+
+def _fixed(value: float, decimals: int, fewest_digits: int) -> str:
+    decimals = max(decimals, _decimals(value, fewest_digits))
+    return f"{value:.{decimals}f}" if abs(value) < 1e9 and decimals <= 5 else number(value)
 
 
 def _decimals(value: float, digits: int = 3) -> int:

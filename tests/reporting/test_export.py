@@ -21,7 +21,7 @@ def test_markdown_renders_as_a_table():
     assert ["".join(cell.itertext()) for cell in rows[1]] == [
         "fast",
         "25.5",
-        "-9.75 ± 1.52",
+        "-9.8 ± 1.5",
         "+27.7%",
         "<0.001",
         "better",
@@ -39,7 +39,7 @@ def test_latex_has_the_figures_and_escapes_names():
     text = latex(results_of(runs_of({"[a]_50%&$": HIGH, r"\input{x}": LOW})), metrics=DELAY)
     assert r"{[}a{]}\_50\%\&\$ & 35.2 &  &  &  & baseline \\" in text
     assert (
-        r"\textbackslash{}input\{x\} & 25.5 & $-$9.75 $\pm$ 1.52 & +27.7\% & \textless{}0.001 & \textbf{better}" in text
+        r"\textbackslash{}input\{x\} & 25.5 & $-$9.8 $\pm$ 1.5 & +27.7\% & \textless{}0.001 & \textbf{better}" in text
     )
 
 

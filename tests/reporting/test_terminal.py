@@ -119,7 +119,7 @@ def test_a_figure_whose_best_is_zero_is_ranked_by_differences():
 def test_compare_reads_against_the_chosen_baseline():
     results = results_of(runs_of({"a": HIGH, "b": LOW, "c": ALSO_LOW}))
     text = printed(print_comparison, results, baseline="b", metrics=["mean_delay_ms"])
-    assert row(text, "a ") == ["a", "35.2", "+9.75", "±", "1.52", "-38.2%", "<0.001", "worse"]
+    assert row(text, "a ") == ["a", "35.2", "+9.8", "±", "1.5", "-38.2%", "<0.001", "worse"]
     assert row(text, "c ")[-1] == "unclear"
 
 

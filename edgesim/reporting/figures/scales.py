@@ -19,6 +19,11 @@ def spans_wide_range(values: Any) -> bool:
     return bool(len(finite) and finite.min() > 0 and finite.max() > WIDE_RANGE * finite.min())
 
 
+def all_logarithmic(panels: Sequence[Any]) -> bool:
+    """One answer for the panels of one quantity, which a reader will take to have one kind of scale."""
+    return any(map(spans_wide_range, panels)) and all((_finite(values) > 0).all() for values in panels)
+
+
 def number_axis(
     axes: Axes, which: Literal["x", "y"], title: str, values: Any = (), *, log: bool | None = None, suffix: str = ""
 ) -> None:
@@ -42,8 +47,8 @@ def number_axis(
             slack = max(0.02 * abs(finite).max() - (high - low), 0) / 2
             low, high = low - slack, high + slack
             axes.set(**{f"{which}lim": (max(low, -0.03 * high) if finite.min() >= 0 else low, high)})
-        longest = text_width(tick_text(float(f"{edge:.3g}")) + suffix for edge in axis.get_view_interval())
-        bins = 6 if which == "y" else int(np.clip(panel_width(axes) / (longest + 0.16), 2, 8))
+        longest = text_width(tick_text(float(f"{edge:.2g}")) + suffix for edge in axis.get_view_interval())
+        bins = 6 if which == "y" else int(np.clip(panel_width(axes) / (longest + 0.12), 2, 8))
         axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10]))
     axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value) + suffix))
     axis.set_label_text(title)

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
 
 from edgesim.reporting.figures.palette import Style, line_legend, restyled
-from edgesim.reporting.figures.scales import number_axis, spans_wide_range, tick_text
+from edgesim.reporting.figures.scales import all_logarithmic, number_axis, spans_wide_range, tick_text
 from edgesim.reporting.figures.selection import Selection, spread
 from edgesim.reporting.figures.sheet import Chart, panel_width, panels, text_width
 from edgesim.reporting.wording import shortened
@@ -59,6 +59,7 @@ def _chart(selection: Selection, key: str, metrics: Sequence[str], ends: list[in
         below=0.45 + slant,
     )
     held = selection.labels.drop(columns=key)
+    drawn: dict[str, list[pd.DataFrame]] = {metric: [] for metric in metrics}
     for row, end in enumerate(ends):
         points = list(held.index[(held == held.loc[end]).all(axis=1)])
         if numeric:
@@ -66,7 +67,7 @@ def _chart(selection: Selection, key: str, metrics: Sequence[str], ends: list[in
         points = spread(points, _MOST_VALUES if numeric else _MOST_NAMES)
         labels = selection.labels.loc[points, key]
         for axes, metric in zip(grid[row * len(metrics) :], metrics, strict=False):
-            _draw(axes, selection, metric, labels, numeric)
+            drawn[metric].append(_draw(axes, selection, metric, labels, numeric))
             if numeric:
                 _numeric_axis(axes, labels.astype(float).to_numpy())
             else:
@@ -74,11 +75,16 @@ def _chart(selection: Selection, key: str, metrics: Sequence[str], ends: list[in
                 axes.set_xticks(range(len(labels)), [shortened(name, 24) for name in labels], **slanted)
                 axes.set_xlim(-0.5, len(labels) - 0.5)
             axes.set_xlabel(shortened(study.short_keys[key], 32))
+    for column, (metric, means) in enumerate(drawn.items()):
+        for axes, values in zip(grid[column :: len(metrics)], means, strict=True):
+            log = all_logarithmic(means) and bool(values.notna().any(axis=None))
+            number_axis(axes, "y", study.measure(metric).heading, values, log=log)
     nudged = " Policies are nudged sideways where their intervals would overlap." * (numeric and study.has_intervals)
     return Chart(sheet, f"{study.means}.{nudged}{selection.shared(ends, besides=key)}")
 
 
-def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, numeric: bool) -> None:
+def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, numeric: bool) -> pd.DataFrame:
+    """Returns the means that it drew."""
     study, measure = selection.study, selection.study.measure(metric)
     table = study.standings(metric)
     table = table[table["point"].isin(labels.index)]
@@ -104,11 +110,11 @@ def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, nume
             ends = np.column_stack([low, high, np.full(len(x), np.nan)])
             (bars,) = axes.plot(np.repeat(x, 3), ends.ravel(), color=style["color"], linewidth=0.7, zorder=1.9)
             if numeric and long_intervals:
-                inches = side * min(0.015 * len(selection.styles), 0.09)
+                inches = side * min(0.025 * len(selection.styles), 0.11)
                 for artist in (line, bars):
                     artist.set_transform(axes.transData + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans))
-    number_axis(axes, "y", measure.heading, means)
     axes.grid(axis="y")
+    return means
 
 
 def _numeric_axis(axes: Axes, values: np.ndarray) -> None:
