@@ -3,16 +3,15 @@
 import math
 from collections.abc import Sequence
 from operator import itemgetter
-from typing import Any
 
 from edgesim import Cluster, Gateway, Node, Pick, Policy, Task, Wait
 
 from .demand import Demand
-from .plans import ClusterPlan, Estimate, Plans, wait_for
-from .shortlist import MOST_TASKS, smallest_first
+from .holds import Holds, must_send
+from .plans import Estimate, Plans, wait_for
+from .shortlist import smallest_first
 
 _cost = itemgetter(0)
-_NOT_HELD: tuple[float, Any, int] = -math.inf, None, 0
 
 
 class EarliestFinish(Policy):
@@ -22,45 +21,33 @@ class EarliestFinish(Policy):
     `patience` typical execution times. A cluster counts a wait for a better node `wait_weight` times.
     """
 
-    def __init__(self, price: float = 6.0, patience: float = 0.25, wait_weight: float = 3.0) -> None:
-        if min(price, patience, wait_weight) < 0:
+    _holds: Holds
+
+    def __init__(self, price: float = 3.0, patience: float = 0.8, wait_weight: float = 5.0) -> None:
+        if not all(0 <= value < math.inf for value in (price, patience, wait_weight)):
             raise ValueError("price, patience and wait_weight must be 0 or more.")
         self._price, self._patience, self._wait_weight = price, patience, wait_weight
         self._plans: Plans | None = None
-        self._held: dict[int, tuple[float, ClusterPlan, int]] = {}
-        """Until when each task is held for which cluster, as long as that cluster's plan stays the same."""
-        self._alarm_ms = math.inf
 
     def _start(self, gateway: Gateway) -> Plans:
         self._plans = Plans(gateway, Demand(gateway, self._price))
+        self._holds = Holds(self._plans, self._patience)
         return self._plans
 
     def pick_cluster(self, gateway: Gateway) -> Pick:
         plans = self._plans or self._start(gateway)
         plans.look()
-        patience_ms, full, now_ms = self._patience * plans.demand.unit_ms, plans.opens_in_ms, plans.now_ms
-        tasks, held, alarm_ms = smallest_first(gateway.queue, gateway.clusters_for), self._held, math.inf
-        for task in tasks:
-            until_ms, plan, edition = held.get(task.id, _NOT_HELD)
-            if now_ms >= until_ms or plan.edition != edition:
-                estimate = min(plans.estimates(task), key=_cost)
-                _, wait_ms, _, _, _, plan = estimate
-                if wait_ms <= patience_ms and plan not in full:
-                    return self._send(task, estimate, now_ms)
-                until_ms = now_ms + full.get(plan, 0.0) + max(wait_ms - patience_ms, 0.0)
-                held[task.id] = until_ms, plan, plan.edition
-            if plan not in full and until_ms < alarm_ms:
-                alarm_ms = until_ms
-        if len(tasks) == MOST_TASKS or gateway.queue_length >= gateway.queue_size or not gateway.is_active:
-            return self._send(*_least_loss(tasks, plans), now_ms)
-        if alarm_ms == math.inf or alarm_ms == self._alarm_ms:
-            return None
-        self._alarm_ms = alarm_ms
-        return Wait(alarm_ms - now_ms + patience_ms / 100)
-
-    def _send(self, task: Task, estimate: Estimate, now_ms: float) -> Pick:
-        self._held.pop(task.id, None)
-        estimate[5].sent(task, estimate, now_ms)
+        holds, tasks = self._holds, smallest_first(gateway.queue, gateway.clusters_for)
+        for task in holds.not_held(tasks):
+            estimate = min(plans.estimates(task), key=_cost)
+            if holds.is_open(estimate):
+                break
+            holds.hold(task, estimate)
+        else:
+            if not must_send(gateway):
+                return holds.wait(tasks)
+            task, estimate = _least_loss(tasks, plans)
+        holds.send(task, estimate)
         return task, estimate[5].cluster
 
     def pick_node(self, cluster: Cluster) -> Pick:

@@ -64,9 +64,10 @@ class ClusterPlan:
         self.cluster, self._demand = cluster, demand
         self._decision_ms = cluster.gateway.decision_ms
         self.revision, self.queue_length = -1, 0
-        self._by_type: list[list[NodePlan]] = []
+        self.by_type: list[list[NodePlan]] = []
         self.bookings: dict[int, tuple[float, Node]] = {}
         """When and where each queued or incoming task is expected to start."""
+        self.share_down = 0.0
         self.edition = 0
         """Goes up whenever an estimate could have changed other than by time passing."""
 
@@ -74,10 +75,11 @@ class ClusterPlan:
         cluster, number_of = self.cluster, self._demand.number_of
         self.revision, self.queue_length, self.bookings = cluster.revision, cluster.queue_length, {}
         self.edition += 1
-        self._by_type = [[] for _ in number_of]
+        self.by_type = [[] for _ in number_of]
         for node in cluster.nodes:
             if node.up:
-                self._by_type[number_of[node.type]].append(NodePlan(node))
+                self.by_type[number_of[node.type]].append(NodePlan(node))
+        self.share_down = 1 - sum(map(len, self.by_type)) / len(cluster.nodes)
         queued = [(now_ms, task) for task in sorted(cluster.queue, key=lambda task: task.mcycles)]
         for lands_ms, task in queued + cluster.landings:
             if estimate := self.estimate(task, self._demand.offers(task), lands_ms, 0.0, 0.0):
@@ -88,7 +90,7 @@ class ClusterPlan:
     ) -> Estimate | None:
         """The cheapest node for a task that lands then, or None if no node that is up could hold it."""
         _, _, _, _, _, cpu, memory_gb, disk_gb, _, _, _ = task
-        by_type, least_ms, best = self._by_type, math.inf, None
+        by_type, least_ms, best = self.by_type, math.inf, None
         for offer in offers:
             cost_ms = offer[0]
             if cost_ms >= least_ms:

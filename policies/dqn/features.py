@@ -1,0 +1,142 @@
+"""The networks' inputs. None has an absolute unit, so one model serves milliseconds and hours alike.
+
+A change to what any of them means needs a new `VERSION`.
+"""
+
+import math
+from struct import Struct
+from typing import NamedTuple
+
+from edgesim import Cluster, Task
+
+from .outlook import Choice, Outlook, Row
+
+VERSION = "1"
+CONTEXT, PAIR = 10, 14
+"""How many features describe the system, and a task in a place."""
+
+# The CNN's matrix: tasks down, each one's targets across from the cheapest, and features along the top and left.
+TARGETS, TOP, LEFT = 16, 4, 6
+WIDTH = LEFT + TARGETS
+# The pair network's input: the context, then a task's cheapest options, then the place that it could wait for.
+SHORTLIST = 5
+
+
+class Level(NamedTuple):
+    name: str
+    tasks: int
+    """How many the CNN is shown."""
+    height: int
+
+
+GATEWAY, NODE = Level("gateway", 10, 14), Level("node", 5, 10)
+_pack_matrix = {level: Struct(f"{level.height * WIDTH}f").pack for level in (GATEWAY, NODE)}
+_pack_pairs = Struct(f"{CONTEXT + (SHORTLIST + 1) * PAIR}f").pack
+_NO_PAIR = [0.0] * PAIR
+
+
+def scale_ms(row: Row, outlook: Outlook) -> float:
+    """What a task's costs and rewards are measured in."""
+    return row.least_ms + outlook.demand.unit_ms / 2
+
+
+def context(outlook: Outlook, row: Row, scale: float) -> list[float]:
+    gateway, demand = outlook.gateway, outlook.demand
+    queued, backlog, load = gateway.queue_length, gateway.backlog_size, max(demand.load)
+    return [
+        queued / (queued + 4),
+        backlog / (backlog + 10),
+        len(outlook.plans.opens_in_ms) / len(gateway.clusters),
+        load / (load + 1),
+        demand.unit_ms / 2 / scale,
+        demand.offers(row.task)[0][0] / scale,
+        1 / len(demand.offers(row.task)),
+        gateway.decision_ms / (gateway.decision_ms + demand.unit_ms / 8),
+        1 - 1 / outlook.plans.transfer_weight,
+        1 / len(row.choices),
+    ]
+
+
+def pair(outlook: Outlook, row: Row, choice: Choice, scale: float) -> list[float]:
+    """The first is 1, and the second is the cost beyond the task's least."""
+    cost_ms, wait_ms, transfer_ms, (_, exec_ms, share, kind), node, cluster, _ = choice
+    task, demand = row.task, outlook.demand
+    area, load, queued = share * exec_ms / scale, demand.load[kind], cluster.queue_length
+    return [
+        1.0,
+        min((cost_ms - row.least_ms) / scale, 4.0),
+        min(wait_ms / scale, 2.0),
+        min(transfer_ms / scale, 2.0),
+        min(exec_ms / scale, 2.0),
+        min(4 * area, 2.0),
+        demand.scarcity[kind],
+        load / (load + 1),
+        node.utilization,
+        share,
+        queued / (queued + 3),
+        1 / (cluster.queue_size - queued + 1),
+        0.0 if task.deadline_ms is None else _urgency(task, cluster.now_ms + transfer_ms + wait_ms + exec_ms, scale),
+        _trouble(cluster, outlook, scale),
+    ]
+
+
+def _urgency(task: Task, ends_ms: float, scale: float) -> float:
+    """Near 0 with time to spare, 1 at the deadline, and negative beyond it."""
+    slack = (task.arrival_ms + (task.deadline_ms or 0.0) - ends_ms) / scale
+    return math.copysign(1 / (1 + 2 * abs(slack)), slack)
+
+
+def _trouble(cluster: Cluster, outlook: Outlook, scale: float) -> float:
+    """The wait for its link, and the share of its nodes that are down."""
+    share_down = outlook.plans.clusters[cluster.index].share_down
+    return share_down + min(cluster.link_wait_ms / scale, 1.0) if cluster.bandwidth_mbps else share_down
+
+
+def pairs(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
+    row = rows[0]
+    scale = scale_ms(row, outlook)
+    cells = context(outlook, row, scale)
+    for choice in row.choices[:SHORTLIST]:
+        cells += pair(outlook, row, choice, scale)
+    cells += _NO_PAIR * (SHORTLIST - len(row.choices))
+    cells += pair(outlook, row, row.hold, scale) if row.hold else _NO_PAIR
+    return _pack_pairs(*cells)
+
+
+def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
+    """The corner has the context and the place that the first task could wait for; the top, that task's options.
+
+    A pair's cell is 1 at its task's least cost, falls as it costs more, and is 0 where there is no such option.
+    """
+    first, demand, now_ms = rows[0], outlook.demand, outlook.gateway.now_ms
+    scale = scale_ms(first, outlook)
+    cells = [0.0] * (level.height * WIDTH)
+    corner = context(outlook, first, scale)
+    if first.hold:
+        corner += reversed(pair(outlook, first, first.hold, scale))
+        corner[-2] = 1 / (1 + 3 * corner[-2])
+    for line in range(0, len(corner), LEFT):
+        part, at = corner[line : line + LEFT], line // LEFT * WIDTH
+        cells[at : at + len(part)] = part
+    for column, (_, wait_ms, transfer_ms, offer, _, cluster, _) in enumerate(first.choices[:TARGETS], LEFT):
+        queued = cluster.queue_length
+        cells[column] = _trouble(cluster, outlook, scale)
+        cells[column + WIDTH] = min(4 * offer[2] * offer[1] * demand.load[offer[3]] / scale, 2.0)
+        cells[column + 2 * WIDTH] = min((wait_ms + transfer_ms) / scale, 2.0)
+        cells[column + 3 * WIDTH] = queued / (queued + 3)
+    at = TOP * WIDTH
+    for task, choices, hold, least_ms in rows:
+        scale = least_ms + demand.unit_ms / 2
+        _, wait_ms, transfer_ms, (_, exec_ms, share, _), _, _, _ = choices[0]
+        age_ms, ends_ms = now_ms - task.arrival_ms, now_ms + transfer_ms + wait_ms + exec_ms
+        line = [
+            age_ms / (age_ms + scale),
+            demand.unit_ms / 2 / scale,
+            share,
+            min(exec_ms / scale, 2.0),
+            0.0 if task.deadline_ms is None else _urgency(task, ends_ms, scale),
+            scale / (scale + 3 * (hold[0] - least_ms)) if hold else 0.0,
+        ] + [scale / (scale + 3 * (choice[0] - least_ms)) + 1e-6 for choice in choices[:TARGETS]]
+        cells[at : at + len(line)] = line
+        at += WIDTH
+    return _pack_matrix[level](*cells)

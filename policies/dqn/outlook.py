@@ -1,0 +1,138 @@
+"""What an agent has to decide in one run: the tasks that need a pick, and what each place would cost them."""
+
+from collections.abc import Sequence
+from itertools import islice
+from operator import itemgetter
+from typing import NamedTuple
+
+from edgesim import Cluster, Gateway, Node, Pick, RewardWeights, Task, Wait
+
+from ..demand import Demand, Offer
+from ..holds import Holds, must_send
+from ..plans import Estimate, Plans, wait_for
+from ..shortlist import smallest_first
+
+PATIENCE = 0.8
+WAIT_WEIGHT = 5.0
+MS_PER_HOUR = 3_600_000
+AGAIN = Wait(0)
+_cost = itemgetter(0)
+
+Choice = tuple[float, float, float, Offer, Node, Cluster, Estimate | None]
+"""A place for a task: its estimated cost, wait and transfer in ms, and where. The gateway keeps its estimate."""
+
+
+class Row(NamedTuple):
+    task: Task
+    choices: list[Choice]
+    """Its options, cheapest first."""
+    hold: Choice | None
+    """The cheapest place that is not open yet, if the task may wait for it."""
+    least_ms: float
+    """The least cost of all."""
+
+
+class Outlook:
+    def __init__(self, gateway: Gateway, weights: RewardWeights) -> None:
+        def toll(node: Node) -> float:
+            watts = ((node.busy_w or 0) - (node.idle_w or 0)) / node.cpu if node.cpu else 0
+            return weights.energy * watts / 1000 + weights.cost * (node.price_per_cpu_hour or 0) / MS_PER_HOUR
+
+        self.gateway, self.weights = gateway, weights
+        self.demand = Demand(gateway, weights.scarcity, toll)
+        self.plans = Plans(gateway, self.demand)
+        self._holds = Holds(self.plans, PATIENCE)
+        self._tasks: Sequence[Task] = ()
+        self._passed: set[int] = set()
+        """The tasks left waiting in a cluster at this instant."""
+        self._passed_ms = 0.0
+
+    def at_gateway(self, most: int) -> list[Row]:
+        """The tasks that are not held, smallest first. If one must go, all of them, the least loss first."""
+        gateway = self.gateway
+        self.plans.look()
+        self._tasks = tasks = smallest_first(gateway.queue, gateway.clusters_for)
+        rows = [self._gateway_row(task, may_hold=True) for task in islice(self._holds.not_held(tasks), most)]
+        if rows or not must_send(gateway):
+            return rows
+        rows = [self._gateway_row(task, may_hold=False) for task in tasks]
+        return sorted(rows, key=lambda row: row.choices[0][0] - row.least_ms)[:most]
+
+    def _gateway_row(self, task: Task, may_hold: bool) -> Row:
+        full, patience_ms = self.plans.opens_in_ms, PATIENCE * self.demand.unit_ms
+        choices: list[Choice] = []
+        hold: Choice | None = None
+        for estimate in self.plans.estimates(task):
+            cost_ms, wait_ms, transfer_ms, offer, node, plan = estimate
+            is_full = plan in full
+            if is_full:
+                wait_ms += full[plan]
+            if task.deadline_ms is not None:
+                cost_ms += self.penalty_ms(task, self.gateway.decision_ms + transfer_ms + wait_ms + offer[1])
+            choice = cost_ms, wait_ms, transfer_ms, offer, node.node, plan.cluster, estimate
+            if not is_full:
+                choices.append(choice)
+            if (is_full or wait_ms > patience_ms) and (hold is None or cost_ms < hold[0]):
+                hold = choice
+        choices.sort(key=_cost)
+        least_ms = choices[0][0] if hold is None or choices[0][0] < hold[0] else hold[0]
+        return Row(task, choices, hold if may_hold and hold and hold[1] < 1e300 else None, least_ms)
+
+    def at_cluster(self, cluster: Cluster, most: int, alike: int) -> list[Row]:
+        """The tasks that fit now, smallest first, each with up to `alike` nodes of a type."""
+        if self._passed and self._passed_ms != cluster.now_ms:
+            self._passed.clear()
+        tasks = [task for task in smallest_first(cluster.queue, cluster.nodes_for) if task.id not in self._passed]
+        return [self._cluster_row(task, cluster, alike) for task in tasks[:most]]
+
+    def _cluster_row(self, task: Task, cluster: Cluster, alike: int) -> Row:
+        fitting, types = cluster.nodes_for(task), self.demand.types
+        booking = self.plans.clusters[cluster.index].bookings.get(task.id)
+        if booking and booking[1] is not fitting[0] and booking[1] in fitting:
+            fitting.remove(booking[1])
+            fitting.insert(0, booking[1])
+        choices: list[Choice] = []
+        hold: Choice | None = None
+        for offer in self.demand.offers(task):
+            name = types[offer[3]].type
+            nodes = [node for node in fitting if node.type == name]
+            if nodes:
+                cost_ms = offer[0] if task.deadline_ms is None else offer[0] + self.penalty_ms(task, offer[1])
+                choices += [(cost_ms, 0.0, 0.0, offer, node, cluster, None) for node in nodes[:alike]]
+            elif not choices:
+                for node in cluster.nodes:
+                    if node.type == name and node.up:
+                        wait_ms = wait_for(node, task, cluster.now_ms)
+                        cost_ms = offer[0] + WAIT_WEIGHT * wait_ms + self.penalty_ms(task, wait_ms + offer[1])
+                        if wait_ms > 0 and (hold is None or cost_ms < hold[0]):
+                            hold = cost_ms, wait_ms, 0.0, offer, node, cluster, None
+        choices.sort(key=_cost)
+        return Row(task, choices, hold, min(choices[0][0], hold[0]) if hold else choices[0][0])
+
+    def penalty_ms(self, task: Task, still_needs_ms: float) -> float:
+        """What it costs if the task is late after that long."""
+        if task.deadline_ms is None or self.gateway.now_ms + still_needs_ms - task.arrival_ms <= task.deadline_ms:
+            return 0.0
+        return self.weights.missed_deadline * self.demand.unit_ms
+
+    def place(self, task: Task, choice: Choice) -> Pick:
+        _, _, _, _, node, cluster, estimate = choice
+        if estimate:
+            self._holds.send(task, estimate)
+            return task, cluster
+        self.plans.clusters[cluster.index].started(task, node, cluster.now_ms)
+        return task, node
+
+    def hold(self, task: Task, choice: Choice) -> Pick:
+        """Leave this task waiting, and be asked about the others."""
+        _, _, _, _, _, cluster, estimate = choice
+        if estimate:
+            self._holds.hold(task, estimate)
+        else:
+            self._passed.add(task.id)
+            self._passed_ms = cluster.now_ms
+        return AGAIN
+
+    def wait(self, place: Gateway | Cluster) -> Pick:
+        """The pick when there are no rows."""
+        return self._holds.wait(self._tasks) if place is self.gateway else None
