@@ -33,7 +33,7 @@ class Distribution(Section):
 
     @model_validator(mode="after")
     def _one_kind_in_order(self) -> Self:
-        kinds = [kind for kind, parameters in self if parameters is not None]
+        kinds = [kind for kind, parameters in vars(self).items() if parameters is not None]
         if len(kinds) != 1:
             found = " and ".join(kinds) or "no distribution"
             raise ValueError(f"found {found}. Give a number, or one of {', '.join(type(self).model_fields)}.")

@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from edgesim.scenario import limits
 
@@ -42,6 +43,7 @@ def text_problem(text: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=4096)  # Every sweep point has the same names.
 def name_problem(name: str) -> str | None:
     """Why a name cannot go into a result file, if it cannot."""
     if problem := text_problem(name):

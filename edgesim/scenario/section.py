@@ -80,6 +80,8 @@ def plain(value: Any, defaults: bool = False, depth: int = 0) -> Any:
         return value
     if depth > limits.NESTING:
         raise InputError(f"the scenario is nested over {limits.NESTING} levels deep. Does it contain itself?")
+    if isinstance(value, range) and len(value) > limits.VALUES:
+        raise InputError(f"a list of {len(value):,} is over the limit of {limits.VALUES:,} values. Shorten it.")
     if isinstance(value, Section):
         value = value.settings(defaults)
     if isinstance(value, Mapping):

@@ -10,7 +10,7 @@ from edgesim.scenario.effects import why_no_effect
 from edgesim.scenario.keys import with_key
 from edgesim.scenario.labels import Label, value_labels
 from edgesim.scenario.names import name_problem, shown
-from edgesim.scenario.places import MOST_SHOWN, Origin, Place, Problem, ScenarioError
+from edgesim.scenario.places import Origin, Place, Problem, ScenarioError
 from edgesim.scenario.policy_names import entry_name
 from edgesim.scenario.schema import Scenario
 from edgesim.scenario.section import plain
@@ -28,6 +28,8 @@ RESULT_COLUMNS = frozenset(
     interruption""".split()  # noqa: SIM905
 )
 """A sweep entry becomes a column beside these. The layers above declare them; a test keeps the two in step."""
+MOST_FAILED_POINTS = 300
+"""After these, the rest of a large sweep is not worth waiting for."""
 _WHOLE_STUDY = ("version", "name", "replications", "sweep", "output", "training")
 
 
@@ -61,12 +63,12 @@ def sweep_points(scenario: Scenario) -> list[Point]:
     lines: dict[tuple[Place, str], None] = {}
     idle: dict[str, Problem] = {}
     effective: set[str] = set()
-    for steps in itertools.product(*entries.values()):
+    for position, steps in enumerate(itertools.product(*entries.values())):
         try:
             points.append(_point(data, dict(zip(entries, steps, strict=True)), scenario._origin))
         except ScenarioError as error:
             lines |= dict.fromkeys(error.lines)
-            if len(lines) > MOST_SHOWN:
+            if position - len(points) > MOST_FAILED_POINTS:
                 break
             continue
         for key, value, written_at in (setting for step in steps for setting in step.settings):

@@ -140,6 +140,8 @@ class _Builder:
     def _list(self, above: str, depth: int) -> list[Any]:
         items: list[Any] = []
         while not isinstance(event := next(self._events), events.SequenceEndEvent):
+            if len(items) == limits.SWEEP_POINTS and above.startswith("sweep."):
+                self._refuse(event, f"{printable(above)}: over the limit of {len(items):,} sweep points. Split it up.")
             key = f"{above}.{len(items)}"
             self._places[key] = self._place(event)
             self._check_commas(event)

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from edgesim.randomness import stream
 from edgesim.scenario.amounts import draw, mean
@@ -28,6 +29,10 @@ class Mix:
     """For each resource: share × need × mcycles."""
     input_kb: Column
     """Share × input."""
+
+
+def total(values: Column, rows: NDArray[np.bool_]) -> float:
+    return float((values * rows).sum())
 
 
 def typical_tasks(types: dict[str, TaskType]) -> Mix:
@@ -78,6 +83,6 @@ def mean_rate_per_s(rate: float | list[Phase]) -> float:
     return sum(phase.rate_per_s * phase.for_ms for phase in rate) / sum(phase.for_ms for phase in rate)
 
 
-def _table(columns: dict[str, Column], type_code: np.ndarray, type_names: tuple[str, ...]) -> TaskTable:
+def _table(columns: dict[str, Column], type_code: NDArray[np.integer], type_names: tuple[str, ...]) -> TaskTable:
     count = len(type_code)
     return TaskTable(np.arange(count), type_code.astype(np.int32), type_names, np.broadcast_to(0.0, count), **columns)

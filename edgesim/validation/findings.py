@@ -8,7 +8,7 @@ import numpy as np
 
 from edgesim.scenario.amounts import mean
 from edgesim.scenario.names import listed
-from edgesim.validation.demand import RESOURCES, mean_rate_per_s
+from edgesim.validation.demand import RESOURCES, mean_rate_per_s, total
 from edgesim.validation.loads import Pressure, availability
 from edgesim.workload.fit import TOLERANCE
 
@@ -88,10 +88,10 @@ def _rejections(pressure: Pressure) -> Iterator[Finding]:
     cause = " and ".join(causes) or f"more than any one node has{', or run past max_exec_ms' if limited else ''}"
     names = [mix.tasks.type_names[code] for code in np.unique(mix.tasks.type_code[rejected])]
     which = f" Types: {listed(names, 5)}." if len(mix.tasks.type_names) > 1 else ""
-    work = mix.work["cpu"]
+    work_share = total(mix.work["cpu"], rejected) / (mix.work["cpu"].sum() or 1)
     text = (
-        f"No node could hold {percent(mix.share[rejected].sum())} of the tasks "
-        f"({percent(work[rejected].sum() / (work.sum() or 1))} of the work), so they will be rejected. They need {cause}."
+        f"No node could hold {percent(total(mix.share, rejected))} of the tasks "
+        f"({percent(work_share)} of the work), so they will be rejected. They need {cause}."
     )
     yield Finding("Rejected", text + which, warns=True)
 
@@ -112,9 +112,9 @@ def _bursts(pressure: Pressure, loads: dict[str, float], span_ms: float) -> Iter
 
 def _deadlines(pressure: Pressure) -> Iterator[Finding]:
     mix = pressure.mix
-    if mix.tasks.deadline_ms is None or not (share := float(mix.share @ ~np.isnan(mix.tasks.deadline_ms))):
+    if mix.tasks.deadline_ms is None or not (share := total(mix.share, ~np.isnan(mix.tasks.deadline_ms))):
         return
-    hopeless = float(mix.share @ (pressure.soonest_ms(until_finished=True) > mix.tasks.deadline_ms + TOLERANCE))
+    hopeless = total(mix.share, pressure.soonest_ms(until_finished=True) > mix.tasks.deadline_ms + TOLERANCE)
     verdict = (
         f"{percent(hopeless / share)} of those would miss it even on their best node with no wait"
         if hopeless

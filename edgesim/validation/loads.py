@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from edgesim.scenario.amounts import mean
 from edgesim.scenario.schema import NodeType, Scenario
 from edgesim.scenario.system import System
-from edgesim.validation.demand import RESOURCES, Mix
+from edgesim.validation.demand import RESOURCES, Mix, total
 from edgesim.workload.fit import could_hold
 from edgesim.workload.table import Column
 
@@ -105,15 +105,15 @@ class Pressure:
             capacity = sum(
                 count * getattr(node, resource) * node.speed_ghz * availability(node) for node, count in nodes
             )
-            work = float(self.mix.work[resource] @ rows)
+            work = total(self.mix.work[resource], rows)
             loads[resource.removesuffix("_gb")] = self.per_ms * work / capacity if capacity else 0
         return loads
 
     def _link_load(self, types: Collection[str], rows: NDArray[np.bool_]) -> float:
         """A link is limited by the queue room that tasks on their way take up, and by its bandwidth if shared."""
-        if not (share := float(self.mix.share @ rows)):
+        if not (share := total(self.mix.share, rows)):
             return 0
-        kilobits, most_per_ms = 8 * float(self.mix.input_kb @ rows) / share, 0.0
+        kilobits, most_per_ms = 8 * total(self.mix.input_kb, rows) / share, 0.0
         for cluster in self.system.clusters:
             if any(node.type_name in types for node in cluster.nodes):
                 sending_ms = kilobits / (cluster.bandwidth_mbps or math.inf)

@@ -13,7 +13,7 @@ from edgesim.scenario.loading import ScenarioSource, load_scenario
 from edgesim.scenario.schema import Scenario
 from edgesim.scenario.sweep import Point, sweep_points
 from edgesim.scenario.system import build_system
-from edgesim.validation.demand import Mix, mean_rate_per_s, replayed_tasks, typical_tasks
+from edgesim.validation.demand import Mix, mean_rate_per_s, replayed_tasks, total, typical_tasks
 from edgesim.validation.findings import Finding, findings
 from edgesim.validation.loads import Pressure
 from edgesim.workload.replication import read_traces
@@ -120,6 +120,6 @@ def _estimate(point: Point, traces: dict[Hashable, LoadedTrace], mixes: dict[str
         clusters=len(system.clusters),
         nodes=len(system.nodes),
         loads=loads,
-        rejected_share=float(mix.share @ ~pressure.held),
+        rejected_share=total(mix.share, ~pressure.held),
         findings=findings(pressure, loads, _tasks_in_a_run(scenario, traces)),
     )

@@ -3,8 +3,9 @@
 import csv
 import itertools
 from collections.abc import Iterator, Mapping
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
+from edgesim.errors import InputError
 from edgesim.scenario.names import closest, listed, printable, spelling
 from edgesim.workload.formats.sheet import TraceFile
 
@@ -36,16 +37,18 @@ def find_header(file: TraceFile, wanted: Mapping[str, str], required: list[str],
             return header
         if (len(header.fields), min(len(names), 2)) > (len(best.fields), min(len(best.names), 2)):
             best = header
-    _refuse(file, best, [wanted[key] for key in required if key not in best.fields], hint)
+    raise _not_found(file, best, [wanted[key] for key in required if key not in best.fields], hint)
 
 
-def _refuse(file: TraceFile, best: Header, missing: list[str], hint: str) -> NoReturn:
+def _not_found(file: TraceFile, best: Header, missing: list[str], hint: str) -> InputError:
     unused = [name for position, name in enumerate(best.names[:200]) if position not in best.fields.values()]
     near = closest(missing[0], unused)
     found = (
         f"Is it {printable(near)}?" if near else f"Found: {listed([name[:40] for name in best.names]) or 'nothing'}."
     )
-    file.refuse(best.last_line, f"the header has no column {' or '.join(map(printable, missing))}. {found} {hint}")
+    return file.error(
+        best.last_line, f"the header has no column {' or '.join(map(printable, missing))}. {found} {hint}"
+    )
 
 
 def _candidates(file: TraceFile) -> Iterator[tuple[list[str], str, int]]:

@@ -27,8 +27,11 @@ class TraceFile:
     content: bytes
     """UTF-8, with every line ended by one line feed."""
 
+    def error(self, line: int, text: str) -> InputError:
+        return InputError(f"{printable(self.name)}:{line}: {text}")
+
     def refuse(self, line: int, text: str) -> NoReturn:
-        raise InputError(f"{printable(self.name)}:{line}: {text}")
+        raise self.error(line, text)
 
 
 @dataclass(frozen=True)
@@ -69,7 +72,7 @@ def is_empty(cells: Cells) -> Mask:
     return as_mask(cells.is_null()) if cells.null_count else np.zeros(len(cells), dtype=bool)
 
 
-def trimmed(cells: Cells) -> Cells:
+def _trimmed(cells: Cells) -> Cells:
     cells = pc.utf8_trim_whitespace(cells)
     blank = pc.equal(cells, "")
     return pc.if_else(blank, None, cells) if pc.any(blank).as_py() else cells
@@ -101,7 +104,9 @@ def read_delimited(file: TraceFile, layout: Layout, headers: Mapping[str, str] |
         evened, lines = _evened_out(file, start, layout)
         if not len(lines) or (columns := _parse(evened, layout)) is None:
             file.refuse(layout.lines_above + 1, "there is no row of a task from here on. Check that the file is whole.")
-    cells = {key: trimmed(columns[str(position)]) for key, position in layout.fields.items()}
+    cells = {key: columns[str(position)] for key, position in layout.fields.items()}
+    if not file.content.isascii() or any(file.content.find(space, start) >= 0 for space in (b" ", b"\t")):
+        cells = {key: _trimmed(column) for key, column in cells.items()}
     if all(column.null_count for column in cells.values()):
         kept = ~_empty_rows(file, np.logical_and.reduce([is_empty(column) for column in cells.values()]), lines, layout)
         cells, lines = {key: column.filter(kept) for key, column in cells.items()}, lines[kept]
