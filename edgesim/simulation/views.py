@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import repeat
-from operator import attrgetter
-from typing import TYPE_CHECKING, Self
+from operator import attrgetter, index
+from typing import TYPE_CHECKING, Self, SupportsIndex
 
 from edgesim.simulation.task import Task
 from edgesim.workload.fit import TOLERANCE
@@ -282,7 +282,7 @@ class Gateway:
         reach, with_room, views_of = live.reach, live.with_room, live.views_of
         return ((task, views_of(bits)) for task in live.queue if (bits := reach[task.holders] & with_room))
 
-    def first_option(self, start: int = 0) -> tuple[Task, Cluster]:
+    def first_option(self, start: SupportsIndex = 0) -> tuple[Task, Cluster]:
         """The first task with an option, and its first cluster from position `start` on, wrapping round.
 
         While the gateway is being asked, its cost does not grow with the system.
@@ -290,6 +290,7 @@ class Gateway:
         live = self._live
         task = live.first_task or self.options()[0][0]
         bits = live.reach[task.holders] & live.with_room
+        start = index(start)
         bits = bits >> start << start or bits
         live.offered = option = task, self.clusters[(bits & -bits).bit_length() - 1]
         return option

@@ -2,6 +2,7 @@
 
 import sys
 
+import numpy as np
 import pytest
 from builders import columns, scenario, simulate, task_table
 from edgesim.policies.classical import Random, RoundRobin
@@ -83,6 +84,12 @@ def test_an_exception_shows_the_policys_own_line_and_none_of_the_engines(method,
 def test_stop_iteration_in_a_policy_does_not_end_the_run_quietly():
     with pytest.raises(RunError, match="StopIteration"):
         simulate(scenario(), policy_with(pick_cluster=lambda _: next(iter(()))))
+
+
+def test_first_option_starts_from_any_kind_of_integer():
+    policy = policy_with(pick_cluster=lambda gateway: gateway.first_option(np.int64(70)))
+    settings = scenario(clusters={"edge": {"count": 80, "nodes": {"basic": 1}}})
+    assert columns(simulate(settings, policy, ROWS[2:]))["cluster"] == ["edge-70"]
 
 
 def public_values(view):

@@ -1,0 +1,1 @@
+"""How fast edgesim is. Run `python -m benchmarks`, or name sections: `python -m benchmarks peers scaling`."""
