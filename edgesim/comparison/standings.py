@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import pandas as pd
+from scipy.special import bdtrc
 
 from edgesim.comparison.groups import first_rows, number_groups
 from edgesim.comparison.losses import extra_loss, lost_share
@@ -43,3 +44,11 @@ def standings(runs: pd.DataFrame, sweep_keys: Sequence[str], metric: str) -> pd.
     table["wins"] = table["leads"] & all_behind & beaten.groupby(point).transform("any") & can_win
     table["ties"] = (level_with_leader | (table["leads"] & level_with_leader.groupby(point).transform("any"))) & can_win
     return table
+
+
+def wins_could_be_luck(table: pd.DataFrame) -> bool:
+    """Each point is tested by itself, so equal policies win at a few points of a long sweep. Is this no more?"""
+    points = table.groupby("point")
+    won = points["wins"].any()
+    any_decisive = (points["p_value"].max()[won] < LEVEL / len(won)).any()
+    return bool(won.any() and not any_decisive and bdtrc(won.sum() - 1, len(won), LEVEL) > LEVEL)

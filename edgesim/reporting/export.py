@@ -7,7 +7,7 @@ from edgesim.reporting.differences import difference_tables
 from edgesim.reporting.study import Finished, Study
 from edgesim.reporting.table import Cell, Table
 
-_MOST_ROWS_ON_A_PAGE = 40
+_MOST_ROWS_ON_A_PAGE = 36
 _MARKDOWN_SPECIALS = re.compile(r"[\\`*\[\]<>|~&$#@:]|(?<![^\W_])_|_(?![^\W_])|(?<=www)\.")
 _LATEX_ESCAPES = str.maketrans(
     {character: f"\\{character}" for character in "&%$#_{}"}
@@ -81,8 +81,8 @@ def _latex_tables(table: Table) -> list[str]:
     return [
         "\n".join(
             [
-                r"\begin{table}",
-                r"\centering",
+                r"\begin{table}[htp]",
+                r"\centering\small",
                 rf"\caption{{{_latex_text(caption)}}}",
                 rf"\begin{{tabular}}{{{'l' * table.label_columns}{'r' * (columns - table.label_columns)}}}",
                 r"\toprule",

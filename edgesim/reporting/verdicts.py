@@ -5,6 +5,7 @@ from typing import Any
 import pandas as pd
 
 from edgesim.comparison.paired import ROUNDING
+from edgesim.comparison.standings import wins_could_be_luck
 from edgesim.reporting.study import Study
 from edgesim.reporting.table import Table
 from edgesim.reporting.wording import capitalised, counted, label, listed, metric_title, percent
@@ -40,17 +41,20 @@ def verdict(study: Study, metric: str) -> str:
     elif len(study.points) == 1:
         finding = _verdict_at_one_point(table)
     else:
-        wins = table.loc[table["wins"], "policy"].value_counts()
-        undecided = len(study.points) - wins.sum()
-        winners = (
-            listed((f"{label(name)} wins at {count:,}" for name, count in wins.items()), most=5) if len(wins) else ""
-        )
-        rest = f"; no clear winner at {undecided:,}" if undecided else ""
-        finding = f"{winners} of {len(study.points):,} points{rest}" if winners else "no clear winner at any point"
-        leads = table.loc[table["leads"] & _alone_in_the_lead(table), "policy"].value_counts()
-        if not winners and len(leads):
-            finding += f"; {label(leads.index[0])} has the best mean at {leads.iloc[0]:,} of {len(study.points):,}"
+        finding = _verdict_over_points(table, len(study.points))
     return f"{capitalised(metric_title(metric))}: {finding}."
+
+
+def _verdict_over_points(table: pd.DataFrame, points: int) -> str:
+    wins = table.loc[table["wins"], "policy"].value_counts()
+    if wins.empty:
+        leads = table.loc[table["leads"] & _alone_in_the_lead(table), "policy"].value_counts().head(1)
+        best = (f"; {label(name)} has the best mean at {count:,} of {points:,}" for name, count in leads.items())
+        return "no clear winner at any point" + "".join(best)
+    winners = listed((f"{label(name)} wins at {count:,}" for name, count in wins.items()), most=5)
+    luck = ", which chance alone could give" * wins_could_be_luck(table)
+    rest = f"; no clear winner at {points - wins.sum():,}" if wins.sum() < points else ""
+    return f"{winners} of {points:,} points{luck}{rest}"
 
 
 def _verdict_at_one_point(table: pd.DataFrame) -> str:

@@ -97,6 +97,14 @@ def test_24_points_by_8_policies_take_a_line_each_in_80_columns():
     assert "Mean delay: hfl-dqn wins at 24 of 24 points." in text
 
 
+@pytest.mark.parametrize(("gaps", "doubted"), [([5, 9, 10, 15], True), ([10, 10, 10, 11], False)])
+def test_one_narrow_win_in_a_long_sweep_is_put_down_to_chance(gaps, doubted):
+    runs = [runs_of({"a": LOW, "b": ALSO_LOW if n else np.add(LOW, gaps)}, {"n": n}) for n in range(20)]
+    text = sentences(printed(print_results, results_of(runs, ["n"])))
+    assert "a wins at 1 of 20 points" in text
+    assert ("which chance alone could give" in text) == doubted
+
+
 def test_a_narrow_terminal_cuts_no_number():
     runs = [runs_of({name: [12345 + place] for place, name in enumerate(EIGHT)}, {"n": n}) for n in range(9)]
     text = printed(print_results, results_of(runs, ["n"]), width=40)
