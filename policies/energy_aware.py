@@ -17,7 +17,7 @@ class EnergyAware(EarliestFinish):
     `cost_weight` ms. Idle power is drawn wherever the task runs, so it does not count.
     """
 
-    def __init__(self, energy_weight: float = 10.0, cost_weight: float = 0.0) -> None:
+    def __init__(self, energy_weight: float = 1.0, cost_weight: float = 0.0) -> None:
         super().__init__()
         if not (0 <= energy_weight < math.inf and 0 <= cost_weight < math.inf):
             raise ValueError("energy_weight and cost_weight must be 0 or more.")

@@ -126,7 +126,7 @@ class Search:
 
     def _solve(self, schedule: Schedule, linearization_level: int, time_limit_s: float) -> cp_model.CpSolverStatus:
         solver, model = self._solver, schedule.model
-        model.clear_hints()
+        model.clear_hints()  # type: ignore[no-untyped-call]
         for journey in schedule.journeys:
             if known := self._best_known.get(journey.row):
                 model.add_hint(journey.pick, known.pick)
