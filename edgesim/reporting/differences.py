@@ -7,6 +7,7 @@ from edgesim.comparison.losses import extra_loss
 from edgesim.comparison.paired import compare
 from edgesim.comparison.student import LEVEL
 from edgesim.errors import InputError
+from edgesim.metrics.catalog import METRICS
 from edgesim.reporting.study import Study
 from edgesim.reporting.table import Cell, Table
 from edgesim.reporting.verdicts import LOSES_MORE, caution_notes, evidence_notes
@@ -14,8 +15,9 @@ from edgesim.reporting.wording import capitalised, label, p_value, signed_percen
 
 METHOD = (
     "Differences are paired by replication, with 95% intervals. p is from a paired t-test, Holm-corrected over the "
-    "policies at one point. A positive gain is an improvement."
+    "policies at one point."
 )
+GAIN = "A positive gain is an improvement."
 
 
 def difference_tables(study: Study, baseline: str | None, metrics: Sequence[str] | None) -> list[Table]:
@@ -39,7 +41,7 @@ def difference_tables(study: Study, baseline: str | None, metrics: Sequence[str]
         for result in results.itertuples():
             own, base = standings[result.point, result.policy], standings[result.point, baseline]
             extra_lost = own["extra_lost"]
-            finding = _finding(result.p_value, result.difference, result.improvement_pct, extra_lost)
+            finding = _finding(result.p_value, result.difference, METRICS[metric].better, extra_lost)
             first_row = [Cell(label(baseline)), Cell(measure.write(base["mean"])), *[Cell("")] * 3, Cell("baseline")]
             sections.setdefault(places[result.point], [first_row]).append(
                 [
@@ -54,17 +56,17 @@ def difference_tables(study: Study, baseline: str | None, metrics: Sequence[str]
         headers = ["policy", "mean", "difference", "gain", "p", "finding"]
         table = Table(f"{capitalised(measure.heading)} against {label(baseline)}", headers, 1, sections)
         lost_more = any(row[1].mark for row in table.rows)
-        table.notes = [METHOD, *[f"{LOSES_MORE} lost more tasks than the baseline."] * lost_more, *cautions]
+        table.notes = [f"{METHOD} {GAIN}" if results["p_value"].notna().any() else GAIN]
+        table.notes += [f"{LOSES_MORE} lost more tasks than the baseline."] * lost_more + cautions
         tables.append(table)
     return tables
 
 
-def _finding(p: float, difference: float, improvement_pct: float, extra_lost: float) -> str:
+def _finding(p: float, difference: float, better: str | None, extra_lost: float) -> str:
     """Says `better` or `worse` only if the side that is ahead did not get there by losing more tasks."""
     if not p < LEVEL:
         return "unclear" if p >= LEVEL else "untested"
-    if improvement_pct > 0 and extra_lost <= 0:
-        return "better"
-    if improvement_pct < 0 and extra_lost >= 0:
-        return "worse"
-    return "higher" if difference > 0 else "lower"
+    direction = "higher" if difference > 0 else "lower"
+    if direction == better:
+        return "better" if extra_lost <= 0 else direction
+    return "worse" if better and extra_lost >= 0 else direction

@@ -77,19 +77,21 @@ def _latex_tables(table: Table) -> list[str]:
         if pages[-1] and len(pages[-1]) + len(lines) > _MOST_ROWS_ON_A_PAGE:
             pages.append([])
         pages[-1] += lines
-    captions = [" ".join([f"{table.title}.", *table.notes])] + [f"{table.title}, continued."] * (len(pages) - 1)
+    notes = rf"\par\smallskip\footnotesize\raggedright {_latex_text(' '.join(table.notes))}"
+    captions = [f"{table.title}."] + [f"{table.title}, continued."] * (len(pages) - 1)
     return [
         "\n".join(
             [
                 r"\begin{table}[htp]",
                 r"\centering\small",
-                rf"\caption{{{_latex_text(caption)}}}",
+                rf"\caption{{{_latex_text(caption)}}}\smallskip",
                 rf"\begin{{tabular}}{{{'l' * table.label_columns}{'r' * (columns - table.label_columns)}}}",
                 r"\toprule",
                 " & ".join(map(_latex_text, table.headers)) + r" \\",
                 *lines,
                 r"\bottomrule",
                 r"\end{tabular}",
+                *[notes] * (lines is pages[-1]),
                 "\\end{table}\n",
             ]
         )

@@ -75,8 +75,10 @@ def write_training_report(folder: Path) -> list[Path]:
     for row in history[history["episode"].isna() & (history["round"] == best_round)].itertuples():
         page.findings.append(
             f"The weights of round {best_round} were kept. Their mean delay on the validation workloads is "
-            f"{number(row.validation_delay_ms)} ms, {number(row.validation_score)}× that of least-queue."
+            f"{number(row.validation_delay_ms)} ms, and their score {number(row.validation_score)}× least-queue's."
         )
+    if best_round == 0:
+        page.cautions.append("No round scored better than the weights that training began with.")
     with house_style():
         page.add_chart("Validation", "validation", validation_curves(history, best_round))
         page.add_chart("Training episodes", "episodes", episode_curves(history))

@@ -118,7 +118,7 @@ def test_a_training_report_names_the_round_that_was_kept(tmp_path):
     page = Page(tmp_path)
     assert figures_in(tmp_path) == {"validation", "episodes"}
     assert f"hdqn trained on {SCRIPT}" in page.texts
-    assert any("round 1 were kept" in text and "16.0 ms, 0.800×" in text for text in page.texts)
+    assert any("round 1 were kept" in text and "16.0 ms, and their score 0.800×" in text for text in page.texts)
 
 
 def test_learning_curves_draw_each_agent_and_mark_the_kept_round():

@@ -131,6 +131,11 @@ def test_compare_reads_against_the_chosen_baseline():
     assert row(text, "c ")[-1] == "unclear"
 
 
+def test_any_rise_from_a_baseline_of_zero_is_worse():
+    results = results_of(runs_of({"a": LOW, "b": LOW}, cost={"a": 0, "b": [5, 6, 5, 6]}))
+    assert row(printed(print_comparison, results, metrics=["cost"]), "b ")[-3:] == ["-", "<0.001", "worse"]
+
+
 def test_compare_needs_two_policies():
     with pytest.raises(InputError, match="Add another policy"):
         printed(print_comparison, results_of(runs_of({"a": LOW})))

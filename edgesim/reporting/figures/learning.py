@@ -14,7 +14,7 @@ from edgesim.reporting.wording import label
 
 _BY_ROUND = {
     "validation_delay_ms": "mean delay (ms)",
-    "validation_score": "delay over least-queue's",
+    "validation_score": "score (least-queue: 1)",
     "validation_reward": "mean reward per pick",
 }
 _BY_EPISODE = {
@@ -49,7 +49,7 @@ def validation_curves(history: pd.DataFrame, best_round: int | None = None) -> C
         if column == "validation_score":
             axes.axhline(1, color=INK, linewidth=0.6, linestyle=(0, (3, 2)))
         _label(axes, "round", _BY_ROUND[column], measured[column])
-    return Chart(sheet, "The policy after each round, without exploration, on workloads that it did not train on.")
+    return Chart(sheet, "The policy at the start and after each round, on workloads that it did not train on.")
 
 
 def episode_curves(history: pd.DataFrame) -> Chart | None:
@@ -69,7 +69,7 @@ def episode_curves(history: pd.DataFrame) -> Chart | None:
             curve = rows[column].astype(float).rolling(window, min_periods=1, center=True).mean().to_numpy()
             step = -(-longest // _MOST_DRAWN)
             style = restyled(styles[name], marker="o" if np.isfinite(curve).sum() == 1 else "")
-            axes.plot(np.arange(1, len(curve) + 1)[::step], curve[::step], **style)
+            axes.plot(rows["episode"].to_numpy(dtype=float)[::step], curve[::step], **style)
             drawn += list(curve)
         _label(axes, "episode", _BY_EPISODE[column], drawn if column != "epsilon" else [0, *drawn])
     smoothing = f", as a moving average over {window:,} episodes" if window > 1 else ""

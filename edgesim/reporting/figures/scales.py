@@ -1,5 +1,6 @@
 """Axes that suit their values: plain numbers, logarithmic over a wide range, and names that do not collide."""
 
+import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
@@ -12,6 +13,17 @@ from edgesim.reporting.wording import label, shortened
 
 WIDE_RANGE = 10
 """Values further apart than this factor would crowd the small ones together on a linear axis."""
+
+
+class _EvenDecimals(FuncFormatter):
+    """12.9, 13.0, 13.1 and not 12.9, 13, 13.1."""
+
+    def format_ticks(self, values: list[float]) -> list[str]:
+        texts = super().format_ticks(values)
+        parts = [re.fullmatch(r"(−?[\d,]+)\.?(\d*)(\D*)", text) for text in texts]
+        decimals = max((len(part[2]) for part in parts if part), default=0)
+        padded = (f"{part[1]}.{part[2]:0<{decimals}}{part[3]}" for part in parts if part)
+        return list(padded) if decimals and all(parts) else texts
 
 
 def spans_wide_range(values: Any) -> bool:
@@ -41,6 +53,7 @@ def number_axis(
         steps = (1, 2, 5) if 3.3 * decades <= room or decades < 1 else (1, 3) if 2 * decades <= room else (1,)
         axis.set_major_locator(LogLocator(subs=steps, numticks=max(3, int(room) + 1) if len(steps) == 1 else 20))
         axis.set_minor_locator(NullLocator())
+        axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value) + suffix))
     else:
         if len(finite):
             low, high = axis.get_view_interval()
@@ -50,7 +63,7 @@ def number_axis(
         longest = text_width(tick_text(float(f"{edge:.2g}")) + suffix for edge in axis.get_view_interval())
         bins = 6 if which == "y" else int(np.clip(panel_width(axes) / (longest + 0.12), 2, 8))
         axis.set_major_locator(MaxNLocator(bins, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: tick_text(value) + suffix))
+        axis.set_major_formatter(_EvenDecimals(lambda value, _: tick_text(value) + suffix))
     axis.set_label_text(title)
 
 
