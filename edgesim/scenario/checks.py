@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from edgesim.scenario import limits
 from edgesim.scenario.amounts import mean
 from edgesim.scenario.keys import policy_keys
+from edgesim.scenario.length import length_problems, mean_rate_per_s
 from edgesim.scenario.mistakes import missing_key
 from edgesim.scenario.names import closest, shown, suggest
 from edgesim.scenario.places import Problem
@@ -42,6 +43,8 @@ def conflicts(data: dict[str, Any], scenario: Scenario | None) -> list[Problem]:
     problems += _cluster_contents(clusters)
     if clusters and len(clusters) == len(data["clusters"]):
         problems += _outage_targets(data.get("outages"), clusters)
+    if scenario and not problems and (tasks := scenario.workload.tasks) and (rate := scenario.workload.rate_per_s):
+        problems += length_problems(scenario, 1000 * tasks / mean_rate_per_s(rate))
     return problems
 
 

@@ -63,8 +63,8 @@ def spelling(text: str) -> str:
 def closest(name: str, known: Iterable[str]) -> str | None:
     by_spelling = {spelling(one): one for one in known}
     typed = spelling(name[: limits.NAME_LENGTH])
-    close = difflib.get_close_matches(typed, by_spelling, n=1, cutoff=0.65)
-    close = close or [one for one in by_spelling if len(typed) > 2 and one.startswith(typed)]
+    close = sorted((one for one in by_spelling if len(typed) > 2 and one.startswith(typed)), key=len)
+    close = close or difflib.get_close_matches(typed, by_spelling, n=1, cutoff=0.65)
     return by_spelling[close[0]] if close else None
 
 

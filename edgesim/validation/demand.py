@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from edgesim.randomness import stream
 from edgesim.scenario.amounts import draw, mean
-from edgesim.scenario.schema import Phase, Scenario, TaskType
+from edgesim.scenario.schema import Scenario, TaskType
 from edgesim.scenario.system import System
 from edgesim.workload.replay import replay
 from edgesim.workload.table import Column, TaskTable
@@ -75,12 +75,6 @@ def replayed_tasks(scenario: Scenario, system: System, loaded: LoadedTrace) -> t
     share = np.broadcast_to(1 / len(tasks), len(tasks))
     work = {resource: share * columns[resource] * tasks.mcycles for resource in RESOURCES}
     return Mix(tasks, share, work, share * tasks.input_kb), len(tasks) / span_ms if span_ms else math.nan
-
-
-def mean_rate_per_s(rate: float | list[Phase]) -> float:
-    if not isinstance(rate, list):
-        return rate
-    return sum(phase.rate_per_s * phase.for_ms for phase in rate) / sum(phase.for_ms for phase in rate)
 
 
 def _table(columns: dict[str, Column], type_code: NDArray[np.integer], type_names: tuple[str, ...]) -> TaskTable:

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from edgesim.scenario.amounts import mean
+from edgesim.scenario.length import failures_per_ms, mean_rate_per_s
 from edgesim.scenario.names import listed
-from edgesim.validation.demand import RESOURCES, mean_rate_per_s, total
+from edgesim.validation.demand import RESOURCES, total
 from edgesim.validation.loads import Pressure, availability
 from edgesim.workload.fit import TOLERANCE
 
@@ -125,9 +125,9 @@ def _deadlines(pressure: Pressure) -> Iterator[Finding]:
 
 def _failures(pressure: Pressure, span_ms: float) -> Iterator[Finding]:
     counts, types = pressure.node_counts, pressure.system.node_types
-    if mtbf_ms := {name: mean(node.mtbf_ms) for name, node in types.items() if node.mtbf_ms is not None}:
+    if per_ms := sum(failures_per_ms(pressure.scenario).values()):
         up = sum(counts[name] * availability(node) for name, node in types.items()) / counts.total()
-        expected = span_ms * sum(counts[name] * availability(types[name]) / ms for name, ms in mtbf_ms.items())
+        expected = span_ms * per_ms
         text = f"Nodes are up {up:.1%} of the time, which the loads allow for; lost work is extra."
         if not math.isnan(expected):
             text += f" Expect about {expected:,.{0 if expected >= 10 else 1}f} failures in a run."

@@ -9,11 +9,12 @@ import numpy as np
 from edgesim.catalog import check_policies
 from edgesim.errors import InputError
 from edgesim.scenario.labels import Label
+from edgesim.scenario.length import mean_rate_per_s
 from edgesim.scenario.loading import ScenarioSource, load_scenario
 from edgesim.scenario.schema import Scenario
 from edgesim.scenario.sweep import Point, sweep_points
 from edgesim.scenario.system import build_system
-from edgesim.validation.demand import Mix, mean_rate_per_s, replayed_tasks, total, typical_tasks
+from edgesim.validation.demand import Mix, replayed_tasks, total, typical_tasks
 from edgesim.validation.findings import Finding, findings
 from edgesim.validation.loads import Pressure
 from edgesim.workload.replication import read_traces
@@ -87,7 +88,8 @@ def _check_files(scenario: Scenario, points: list[Point]) -> dict[Hashable, Load
     except InputError as error:
         problems.append(str(error))
     for key in ("environments", "validation"):
-        for position, file in enumerate(getattr(scenario.training, key) or ()):
+        files = getattr(scenario.training, key)
+        for position, file in enumerate(files if isinstance(files, list) else ()):
             try:
                 load_scenario(file)
             except InputError as error:

@@ -5,6 +5,7 @@ import dataclasses
 import numpy as np
 
 from edgesim.errors import InputError
+from edgesim.scenario import limits
 from edgesim.scenario.names import printable
 from edgesim.scenario.schema import Scenario, Trace
 from edgesim.scenario.system import System
@@ -12,8 +13,6 @@ from edgesim.workload.fit import offered_load
 from edgesim.workload.table import DEFAULT_NEEDS, Column, TaskTable
 from edgesim.workload.traces import LoadedTrace
 
-LATEST_ARRIVAL_MS = 1e14
-"""Beyond this, doubles are too coarse for times of a tenth of a millisecond."""
 LARGEST_AMOUNT = 1e18
 
 
@@ -87,7 +86,7 @@ def _at_load(scenario: Scenario, system: System, tasks: TaskTable, load: float, 
 
 
 def _refuse_huge(scenario: Scenario, option: str, key: str, values: Column) -> None:
-    most = LATEST_ARRIVAL_MS if key == "arrival_ms" else LARGEST_AMOUNT
+    most = limits.LATEST_ARRIVAL_MS if key == "arrival_ms" else LARGEST_AMOUNT
     largest = np.fmax.reduce(values) if key == "deadline_ms" else values.max()
     if largest > most or (np.isnan(largest) and key != "deadline_ms"):
         hint = (

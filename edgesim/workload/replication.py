@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Iterable
 
 from edgesim.errors import InputError
+from edgesim.scenario.length import length_problems
 from edgesim.scenario.schema import Scenario
 from edgesim.scenario.system import System, build_system
 from edgesim.workload.poisson import draw_tasks
@@ -38,7 +39,9 @@ def read_traces(scenarios: Iterable[Scenario]) -> dict[Hashable, LoadedTrace]:
                 checked.add(settings)
                 system = build_system(scenario)
                 for replication in reversed(range(scenario.replications if trace.limit else 1)):
-                    replay(scenario, system, replication, loaded[key], named=False)
+                    tasks = replay(scenario, system, replication, loaded[key], named=False)
+                    for where, text in length_problems(scenario, tasks.arrival_ms[-1]):
+                        raise InputError(f"{scenario.locate(where)}: {text}")
         except InputError as error:
             problems.append(str(error))
     if problems:

@@ -14,7 +14,7 @@ from edgesim.errors import InputError
 from edgesim.workload.formats.sheet import Sheet, is_empty, matches
 from edgesim.workload.table import Column
 
-_FRACTION = r"(:\d\d:\d\d)[.,](\d+)"
+_FRACTION = r"(?P<seconds>:\d\d)[.,](?P<digits>\d+)"
 _ZONE = r":\d\d([.,]\d+)?\s*(Z|UTC|GMT|[-+]\d\d(:?\d\d)?)$"
 _HINT = 'Say how they are written under workload.trace, as in date_format: "%d/%m/%Y %H:%M:%S".'
 
@@ -30,13 +30,13 @@ def ms_since_earliest(sheet: Sheet, key: str, date_format: str | None) -> Column
     )
 
     # Whole seconds repeat, so few need parsing; and a format need not say which rows have a fraction.
-    digits = pc.struct_field(pc.extract_regex(cells, r":\d\d:\d\d[.,](?P<digits>\d+)"), 0)
+    digits = pc.struct_field(pc.extract_regex(cells, _FRACTION), "digits")
     nanoseconds = np.asarray(
         pc.utf8_slice_codeunits(pc.utf8_rpad(pc.fill_null(digits, ""), 9, "0"), 0, 9).cast("int64")
     )
     seconds = pc.dictionary_encode(pc.replace_substring_regex(cells, _FRACTION, r"\1").combine_chunks())
     texts, rows = pd.Series(seconds.dictionary.to_pylist()), np.asarray(seconds.indices)
-    formats = [re.sub(r"[.,]%f", "", date_format)] if date_format else _likely_formats(texts[0])
+    formats = [re.sub(r":%S[.,]%f", ":%S", date_format)] if date_format else _likely_formats(texts[0])
     readings = [_parse(texts, one)[rows] for one in formats] or [np.full(len(rows), np.datetime64("NaT", "s"))]
     complete = [
         _since_earliest((reading - reading.min()).astype("timedelta64[ns]").astype(np.int64) + nanoseconds)
@@ -88,7 +88,7 @@ def _likely_formats(text: str) -> list[str]:
 
 
 def _parse(texts: Any, date_format: str) -> Any:
-    """NumPy datetimes in seconds, with NaT for what does not fit."""
+    """NumPy datetimes, with NaT for what does not fit."""
     if date_format == "elapsed":
         elapsed = pd.to_timedelta(texts.where(texts.str.fullmatch(r"\d{1,6}:[0-5]\d:[0-5]\d")), errors="coerce")
         return np.datetime64(0, "s") + elapsed.to_numpy("timedelta64[s]")

@@ -98,7 +98,8 @@ def read_delimited(file: TraceFile, layout: Layout, headers: Mapping[str, str] |
     for _ in range(layout.lines_above):
         start = file.content.index(b"\n", start) + 1
     lines = np.arange(file.content.count(b"\n", start)) + layout.lines_above + 1
-    columns = _parse(memoryview(file.content)[start:], layout)
+    spaced_quotes = file.content.find(f'{layout.separator} "'.encode(), start) >= 0  # Arrow takes them for text.
+    columns = None if spaced_quotes else _parse(memoryview(file.content)[start:], layout)
     # An unclosed quote swallows rows silently, and shows only in their count.
     if columns is None or columns.num_rows != len(lines):
         evened, lines = _evened_out(file, start, layout)
