@@ -1,8 +1,9 @@
 """Timing, and printing what was timed."""
 
 import gc
+import json
 import math
-import os
+import resource
 import subprocess
 import sys
 import time
@@ -33,15 +34,20 @@ class Usage(NamedTuple):
 
 
 def python(*arguments):
-    """What a new Python process takes from start to exit."""
+    """What a new Python process takes from start to exit.
+
+    A small process starts it, because a child's peak memory counts that of its parent.
+    """
+    line = [sys.executable, "-m", "benchmarks.measuring", *map(str, arguments)]
+    return Usage(*json.loads(subprocess.check_output(line)))
+
+
+def _watch(arguments):
     started = time.perf_counter()
-    with subprocess.Popen([sys.executable, *map(str, arguments)], stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"This failed: python {' '.join(map(str, arguments))}")
+    output = subprocess.check_output([sys.executable, *arguments], text=True)
+    seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
     peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Usage(time.perf_counter() - started, usage.ru_utime + usage.ru_stime, peak_bytes / 1e9, output)
+    return Usage(seconds, usage.ru_utime + usage.ru_stime, peak_bytes / 1e9, output)
 
 
 def command(*arguments):
@@ -58,3 +64,7 @@ def print_table(header, rows):
     for row in rows:
         print(f"| {' | '.join(row)} |", flush=True)
     print()
+
+
+if __name__ == "__main__":
+    print(json.dumps(_watch(sys.argv[1:])))

@@ -33,13 +33,15 @@ class GatewayEnv(SchedulingEnv[Gateway]):
         return GatewayEncoder(gateway, slots)
 
     def _take(self, pick: tuple[Task, Cluster] | None) -> None:
-        account, then_ms = self._account, self.place.now_ms
         if pick:
             task, cluster = pick
-            account.charge((task,), expected_stay_ms(cluster, task) - account.least_ms.item(task.id))
-        self._advance(pick)
-        if not pick:
-            account.charge(self._encoder.tasks, self.place.now_ms - then_ms)
+            self._account.picked(task, expected_stay_ms(cluster, task))
+            self._advance(pick)
+        else:
+            gateway = self.place
+            waiting, then_ms = gateway.queue_length + gateway.backlog_size + gateway.source_size, gateway.now_ms
+            self._advance(None)
+            self._account.waited(self._encoder.tasks[0], waiting * (gateway.now_ms - then_ms))
 
 
 class ClusterEnv(SchedulingEnv[Cluster]):
@@ -62,11 +64,10 @@ class ClusterEnv(SchedulingEnv[Cluster]):
         return ClusterEncoder(gateway, slots)
 
     def _take(self, pick: tuple[Task, Node] | None) -> None:
-        account, cluster = self._account, self.place
         if pick:
             task, node = pick
-            path_ms = cluster.transfer_ms(task) + task.mcycles / node.speed_ghz
-            account.charge((task,), path_ms - account.least_ms.item(task.id))
+            self._account.picked(task, self.place.transfer_ms(task) + task.mcycles / node.speed_ghz)
         else:
-            account.charge(self._encoder.tasks, time_to_next_change_ms(cluster))
+            tasks = self._encoder.tasks
+            self._account.waited(tasks[0], len(tasks) * time_to_next_change_ms(self.place))
         self._advance(pick)

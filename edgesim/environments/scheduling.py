@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from edgesim.catalog import build_policies, check_policies
 from edgesim.environments.encoding import Encoder, Observation, Place
-from edgesim.environments.reward import DelayAccount
+from edgesim.environments.reward import Account
 from edgesim.errors import InputError
 from edgesim.metrics.bound import least_times
+from edgesim.metrics.catalog import METRICS
 from edgesim.metrics.nodes import node_figures, system_figures
 from edgesim.metrics.run import task_figures
 from edgesim.scenario.loading import ScenarioSource, load_scenario
@@ -59,8 +60,8 @@ class SchedulingEnv(gymnasium.Env[Observation, Any], ABC, Generic[Place]):
         tasks = self._tasks(0)
         least_ms = least_times(self._system, tasks)[0]
         self.unit_ms = float(least_ms[np.isfinite(least_ms)].sum()) / len(tasks) or 1.0
-        """The delay that a reward of -1 stands for."""
-        self._slots, self._lost_task_ms = slots, lost_task_cost * self.unit_ms
+        """The delay that lowers the reward by 1."""
+        self._slots, self._lost_task_cost = slots, lost_task_cost
         self._simulation = Simulation(self.scenario, self._system, tasks, 0)
         self._encoder: Encoder[Place] = self._new_encoder(self._simulation.gateway, slots)
         self.observation_space = gymnasium.spaces.Box(*BOUNDS, (self._encoder.size,), np.float32)
@@ -72,7 +73,7 @@ class SchedulingEnv(gymnasium.Env[Observation, Any], ABC, Generic[Place]):
 
     @abstractmethod
     def _take(self, pick: Any) -> None:
-        """Charge the pick what it is expected to cost, and `_advance`."""
+        """Book what the pick is expected to bring, and `_advance`."""
 
     def _tasks(self, replication: int) -> TaskTable:
         return tasks_for(self.scenario, self._system, replication, self._trace)
@@ -95,7 +96,7 @@ class SchedulingEnv(gymnasium.Env[Observation, Any], ABC, Generic[Place]):
         self._other_pick = picker(other, at_gateway=not self.AT_GATEWAY)
         self._send = simulation.decisions(ask_clusters=not self.AT_GATEWAY or picks_nodes(other)).send
         self._encoder = self._new_encoder(simulation.gateway, self._slots)
-        self._account = DelayAccount(simulation, self._lost_task_ms)
+        self._account = Account(simulation, self.unit_ms, self._lost_task_cost)
         self._finished: list[FinishedTask] = []
         simulation.on_finish(self._finished.append)
         self._has_ended = False
@@ -108,11 +109,13 @@ class SchedulingEnv(gymnasium.Env[Observation, Any], ABC, Generic[Place]):
         if not self._is_running:
             raise gymnasium.error.ResetNeeded("No episode is under way. Call reset().")
         self._take(self._encoder.pick_for(self.place, action))
-        reward = -self._account.collect_ms(self._has_ended) / self.unit_ms
+        reward = self._account.collect(self._has_ended)
         if not self._has_ended:
             return self._encoder.observe(self.place), reward, False, False, self._info()
         outcome = self._simulation.outcome
-        metrics = task_figures(outcome) | system_figures(outcome, node_figures(outcome))
+        metrics = (
+            dict.fromkeys(METRICS, np.nan) | task_figures(outcome) | system_figures(outcome, node_figures(outcome))
+        )
         # Only the wait is left, because a library may sample from the last mask too.
         self._encoder.mask = bytearray(self._encoder.wait) + b"\1"
         return np.zeros(self._encoder.size, np.float32), reward, True, False, self._info() | {"metrics": metrics}

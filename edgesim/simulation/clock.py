@@ -5,11 +5,14 @@ A timeout takes a delay, and `now + (time - now)` is not always `time`. The mode
 
 from collections.abc import Generator
 from heapq import heappush
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import simpy
 
 from edgesim.simulation.task import Task
+
+if TYPE_CHECKING:
+    from edgesim.simulation.node import LiveNode
 
 Process = Generator[simpy.Event, Any, None]
 
@@ -20,13 +23,15 @@ TASK_EVENT, NODE_CHANGE, ARRIVAL = 1, 2, 3
 class TaskEvent:
     """A landing or a finish. There are two for each task, so it has only what SimPy's `step` reads of an event."""
 
-    __slots__ = ("callbacks", "share", "task", "time_ms")
+    __slots__ = ("callbacks", "node", "share", "task", "time_ms")
     _ok = True
     callbacks: list[Any]
     task: Task
     time_ms: float
+    node: "LiveNode"
+    """Only a finish has this, and `share`."""
     share: float
-    """For a finish: what the task adds to its cluster's utilisation."""
+    """What the task adds to its cluster's utilisation."""
 
 
 class Mailbox(simpy.Event):

@@ -39,13 +39,16 @@ class LiveCluster:
         self.first_option: tuple[Task, Node] | None = None
         """Only while it is being asked."""
         self.utilization = 0.0
-        self.nodes = [LiveNode(self, recorder, first_node + index, index) for index in range(len(spec.nodes))]
+        self.nodes = [
+            LiveNode(self, node, gateway.kind_of(node.type_name, len(spec.nodes)), first_node + index, index)
+            for index, node in enumerate(spec.nodes)
+        ]
         self.fastest_first = sorted(self.nodes, key=attrgetter("speed_ghz"), reverse=True)
         self.types_up = 0
         self.count_nodes_up()
         self.picks = Mailbox(clock)
         self._on_landing = [self._land]
-        self._recorder = recorder
+        self.recorder = recorder
         self.view = Cluster.of(self)
         clock.process(self._place())
 
@@ -92,7 +95,7 @@ class LiveCluster:
         task = landing.task
         row = task.id
         del self.incoming[row]
-        self._recorder.delivered_ms[row] = landing.time_ms
+        self.recorder.delivered_ms[row] = landing.time_ms
         self.queue.append(task)
         self.gateway.due = True
         self.make_due()

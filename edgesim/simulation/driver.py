@@ -21,7 +21,7 @@ from edgesim.simulation.views import Cluster, Gateway
 
 TIMED_EVERY = 31
 """Timing every pick would cost as much as a simple policy. A prime does not fall in step with the two levels."""
-OUR_FOLDERS = Path(__file__).parent, Path(simpy.__file__).parent
+OUR_FOLDERS = Path(__file__).parent, Path(__file__).parent.with_name("environments"), Path(simpy.__file__).parent
 
 
 @dataclass(frozen=True, slots=True, eq=False)

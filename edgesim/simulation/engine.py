@@ -39,9 +39,7 @@ class Simulation:
             Failures(self._gateway, self.outcome, replication, self._waiting.failures_matter)
 
     def on_finish(self, listener: Callable[[FinishedTask], None]) -> None:
-        for cluster in self._gateway.clusters:
-            for node in cluster.nodes:
-                node.listeners.append(listener)
+        self._recorder.listeners.append(listener)
 
     def decisions(self, ask_clusters: bool = True) -> Decisions:
         """Yields the gateway or cluster that is being asked, and is sent its pick.

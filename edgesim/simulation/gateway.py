@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from operator import attrgetter
 
 from edgesim.simulation.clock import Alarm, Clock, Mailbox, Process
 from edgesim.simulation.cluster import LiveCluster
+from edgesim.simulation.node import Kind
 from edgesim.simulation.outcome import Recorder
 from edgesim.simulation.queues import new_queue
 from edgesim.simulation.source import Source
@@ -43,6 +44,7 @@ class LiveGateway:
         self.due_clusters: list[int] = []
         """A heap of positions, so that they are asked as declared."""
         self.clusters: list[LiveCluster] = []
+        self.kind_of = cache(partial(Kind.of, recorder.outcome.system))
         first_node = 0
         for position, spec in enumerate(recorder.outcome.system.clusters):
             self.clusters.append(LiveCluster(self, recorder, position, first_node))

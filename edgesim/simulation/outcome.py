@@ -1,5 +1,6 @@
 """What happened in one run."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -7,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from edgesim.scenario.schema import Scenario
-from edgesim.scenario.system import System
+from edgesim.scenario.system import NodeSpec, System
+from edgesim.simulation.task import FinishedTask, Task
 from edgesim.workload.table import Column, TaskTable
 
 STATUSES = ("done", "dropped", "rejected", "failed")
@@ -91,10 +93,19 @@ class Recorder:
             return column.data
 
         self.outcome = outcome
+        self.listeners: list[Callable[[FinishedTask], None]] = []
         self.node = writer(outcome.node)
         self.admitted_ms, self.queued_ms = writer(outcome.admitted_ms), writer(outcome.queued_ms)
         self.dispatched_ms, self.delivered_ms = writer(outcome.dispatched_ms), writer(outcome.delivered_ms)
         self.start_ms, self.finish_ms = writer(outcome.start_ms), writer(outcome.finish_ms)
+
+    def announce(self, task: Task, node: NodeSpec) -> None:
+        row = task.id
+        sent = self.queued_ms[row], self.dispatched_ms[row], self.delivered_ms[row]
+        fields = (*task, node.cluster, node.name, *sent, self.start_ms[row], self.finish_ms[row])
+        finished = tuple.__new__(FinishedTask, fields)
+        for listener in self.listeners:
+            listener(finished)
 
     def close(self) -> None:
         """The engine's parts refer to one another, and would keep the columns until a full garbage collection."""
