@@ -71,6 +71,19 @@ def watched_study(folder, **sections):
     return save(folder, study(policies=["round-robin", "watched.py:Watched"], **sections))
 
 
+def skip_drawing(monkeypatch):
+    """The report takes seconds, and has its own tests. The runner only needs files with its names."""
+
+    def write_report(results, folder):
+        (folder / "figures").mkdir()
+        paths = [folder / "figures" / "ranking.png", folder / "report.html"]
+        for path in paths:
+            path.write_text(f"{len(results.runs)} runs")
+        return paths
+
+    monkeypatch.setattr("edgesim.running.report_files.write_report", write_report)
+
+
 def result_bytes(folder):
     """The files that the same scenario must reproduce."""
     files = [*folder.glob("*.csv"), *folder.glob("details/*.csv"), folder / "scenario.yaml"]

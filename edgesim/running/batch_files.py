@@ -13,11 +13,11 @@ from typing import IO
 
 import numpy as np
 
-from edgesim.running.batches import NO_TASKS, Record, Timings, details_of
 from edgesim.running.csv_files import ColumnTypes, column_types, common_types, header, write_rows
 from edgesim.running.files import atomic_write
 from edgesim.running.layout import csv_name, leading_columns
 from edgesim.running.plan import Batch, Plan
+from edgesim.running.records import NO_TASKS, Record, Timings
 
 _NOTES = "notes.json"
 _COPY_BYTES = 1 << 20
@@ -46,7 +46,7 @@ def _write(records: Iterable[Record], file: IO[bytes]) -> None:
 
 
 def _add(record: Record, archive: zipfile.ZipFile, types: dict[str, ColumnTypes]) -> None:
-    for name, table in (details_of(record.to_describe) | record.tables).items():
+    for name, table in (record.details() | record.tables()).items():
         types[name] = common_types(types.get(name, {}), column_types(table.schema))
         labels = record.labels | {column: getattr(record.slot, column) for column in leading_columns(name)}
         with archive.open(f"{record.slot.position}/{name}", "w", force_zip64=True) as member:

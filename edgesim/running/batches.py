@@ -1,33 +1,22 @@
-"""What a worker does: simulate one batch of runs and turn each into its rows."""
+"""What a worker does: simulate one batch of runs."""
 
-from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from time import perf_counter
 from typing import Any, NamedTuple
 
-import pyarrow as pa
-
 from edgesim.errors import InputError, RunError
-from edgesim.metrics.catalog import TASK_COLUMNS
-from edgesim.metrics.details import detail_tables
-from edgesim.metrics.tables import run_tables
 from edgesim.randomness import stream
 from edgesim.running.global_random import seeded_globals
 from edgesim.running.kit import Order, PolicyKit
-from edgesim.running.layout import DETAILS_PREFIX
 from edgesim.running.plan import Batch, Plan, Slot
+from edgesim.running.records import Record
 from edgesim.scenario.schema import Scenario
 from edgesim.scenario.system import build_system
 from edgesim.simulation.driver import Run, drive
 from edgesim.simulation.engine import Simulation
-from edgesim.simulation.outcome import Outcome
 from edgesim.usercode import describe_exception
-from edgesim.workload.replication import same_tasks_every_replication, tasks_for
+from edgesim.workload.replication import tasks_for
 from edgesim.workload.traces import LoadedTrace, trace_key
-
-Timings = dict[str, Counter[str]]
-"""For each policy, the sums of its runs' `Record.timing`."""
-NO_TASKS = pa.table({name: pa.array([], pa.string()) for name in TASK_COLUMNS})
 
 
 class Setting(NamedTuple):
@@ -37,21 +26,6 @@ class Setting(NamedTuple):
     orders: list[Order]
     labels: dict[str, Any]
     detailed: bool
-
-
-class Record(NamedTuple):
-    """One finished run. Its tables lack the leading columns: the labels, the policy and the replication."""
-
-    slot: Slot
-    labels: dict[str, Any]
-    tables: dict[str, pa.Table]
-    to_describe: Outcome | None
-    """Set if the report describes this run, for `details_of`."""
-    timing: dict[str, float]
-
-
-def details_of(outcome: Outcome | None) -> dict[str, pa.Table]:
-    return {DETAILS_PREFIX + name: table for name, table in detail_tables(outcome).items()} if outcome else {}
 
 
 class Job(NamedTuple):
@@ -94,7 +68,8 @@ def _simulate(slots: Sequence[Slot], job: Job, kit: PolicyKit, traces: dict[Hash
         outcomes = drive([_run(slot, job.settings[slot.point], kit, traces) for slot in slots])
     seconds = (perf_counter() - started) / len(slots)
     for slot, outcome in zip(slots, outcomes, strict=True):
-        yield _record(slot, job.settings[slot.point], outcome, seconds)
+        setting = job.settings[slot.point]
+        yield Record(slot, setting.labels, outcome, seconds, setting.detailed and slot.replication == 0)
 
 
 def _run(slot: Slot, setting: Setting, kit: PolicyKit, traces: dict[Hashable, LoadedTrace]) -> Run:
@@ -109,16 +84,3 @@ def _run(slot: Slot, setting: Setting, kit: PolicyKit, traces: dict[Hashable, Lo
     except (Exception, SystemExit) as error:
         raise RunError(f"policy {slot.policy} ({label}) could not be created. {describe_exception(error)}") from error
     return Run(Simulation(scenario, system, tasks, slot.replication), slot.policy, policies[0], policies[-1], label)
-
-
-def _record(slot: Slot, setting: Setting, outcome: Outcome, seconds: float) -> Record:
-    wanted, is_first = setting.scenario.output.tasks, slot.replication == 0
-    tables = run_tables(outcome, keep_tasks=wanted == "all" or (wanted == "first" and is_first))
-    independent = outcome.used_randomness or not same_tasks_every_replication(setting.scenario)
-    tables["runs"] = tables["runs"].append_column("independent", pa.array([independent]))
-    timing = {
-        "seconds": seconds,
-        "picks": outcome.picks,
-        "seconds_picking": outcome.picks * (outcome.seconds_per_pick or 0),
-    }
-    return Record(slot, setting.labels, tables, outcome if setting.detailed and is_first else None, timing)

@@ -6,9 +6,10 @@ from contextlib import ExitStack
 from time import perf_counter
 from typing import Any
 
-from edgesim.running.batches import Record, do_job, job_for
+from edgesim.running.batches import do_job, job_for
 from edgesim.running.pickling import UnsendableError
 from edgesim.running.plan import Batch, Plan
+from edgesim.running.records import Record
 from edgesim.running.workers import Workers, job_count, open_workers
 
 Keep = Callable[[Iterator[Record]], Any]

@@ -8,11 +8,10 @@ import numpy as np
 import pyarrow as pa
 
 from edgesim.metrics.details import DETAILS
-from edgesim.running.batches import NO_TASKS, Record, Timings, details_of
 from edgesim.running.csv_files import ColumnTypes, column_types, common_types
 from edgesim.running.layout import DETAILS_PREFIX
 from edgesim.running.plan import Batch, Plan
-from edgesim.simulation.outcome import Outcome
+from edgesim.running.records import NO_TASKS, Record, Timings
 
 
 class Piece(NamedTuple):
@@ -25,21 +24,21 @@ class Piece(NamedTuple):
 
 class Collected(NamedTuple):
     pieces: dict[str, list[Piece]]
-    undescribed: dict[int, Outcome]
-    """By position: runs whose details can wait until a figure needs them."""
+    undescribed: list[Record]
+    """Runs whose details can wait until a figure needs them."""
     timing: Counter[str]
 
 
 def collect(stays_here: bool, records: Iterable[Record]) -> Collected:
-    collected = Collected(defaultdict(list), {}, Counter())
+    collected = Collected(defaultdict(list), [], Counter())
     for record in records:
         collected.timing.update(record.timing)
-        _add(collected.pieces, record.slot.position, record.tables)
         # The table of tasks holds on to the outcome's columns in any case.
-        if record.to_describe and stays_here and "tasks" in record.tables:
-            collected.undescribed[record.slot.position] = record.to_describe
+        if record.detailed and record.keeps_tasks and stays_here:
+            collected.undescribed.append(record)
         else:
-            _add(collected.pieces, record.slot.position, details_of(record.to_describe))
+            _add(collected.pieces, record.slot.position, record.details())
+        _add(collected.pieces, record.slot.position, record.tables())
         del record  # Its memory is wanted for the next run.
     for name in ("runs", "nodes"):  # An Arrow column of one row takes as much memory as one of a hundred.
         joined = _join(collected.pieces[name])
@@ -56,12 +55,12 @@ class RowsInMemory:
     def __init__(self, plan: Plan) -> None:
         self._plan = plan
         self._pieces: dict[str, list[Piece]] = defaultdict(list)
-        self._undescribed: dict[int, Outcome] = {}
+        self._undescribed: list[Record] = []
         self.timings: Timings = defaultdict(Counter)
 
     def add(self, batch: Batch, collected: Collected) -> None:
         self.timings[batch.slots[0].policy].update(collected.timing)
-        self._undescribed |= collected.undescribed
+        self._undescribed += collected.undescribed
         for name, more in collected.pieces.items():
             self._pieces[name] += more
 
@@ -71,8 +70,8 @@ class RowsInMemory:
 
     def table(self, name: str) -> pa.Table:
         while self._undescribed and name.startswith(DETAILS_PREFIX):
-            position, outcome = self._undescribed.popitem()
-            _add(self._pieces, position, details_of(outcome))
+            record = self._undescribed.pop()
+            _add(self._pieces, record.slot.position, record.details())
         pieces = sorted(self._pieces.get(name, []), key=lambda piece: piece.positions[0]) or [Piece(NO_TASKS, [0], [0])]
         types: ColumnTypes = {}
         for piece in pieces:

@@ -13,6 +13,7 @@ DETAILS_PREFIX = "details/"
 PREVIOUS = "previous"
 UNFINISHED = ".unfinished"
 TABLES = ("tasks", "nodes", "runs", "summary", "comparison")
+COLUMN_TYPES = ("int64", "double", "bool", "string")
 
 _RESULT_FILE = re.compile(rf"({FIGURES}/|{DETAILS_PREFIX})?\w[\w.-]*", re.ASCII)
 

@@ -1,15 +1,15 @@
 """manifest.json: what a finished folder holds, and what went into it."""
 
 import json
-from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
 from edgesim.errors import InputError
 from edgesim.running.files import write_atomically
-from edgesim.running.layout import FORMAT, MANIFEST, UNFINISHED, stays_inside
+from edgesim.running.layout import COLUMN_TYPES, FORMAT, MANIFEST, TABLES, UNFINISHED, stays_inside
 from edgesim.running.plan import Plan
+from edgesim.running.records import Timings
 from edgesim.running.versions import code_sha256, package_versions
 from edgesim.scenario.names import listed, printable
 from edgesim.usercode import is_installed
@@ -18,11 +18,11 @@ from edgesim.workload.traces import LoadedTrace, describe_skipped
 Manifest = dict[str, Any]
 
 
-def describe(plan: Plan, timings: dict[str, Counter[str]], seconds: float) -> Manifest:
+def describe(plan: Plan, timings: Timings, seconds: float) -> Manifest:
     policies = {}
     for name in dict.fromkeys(slot.policy for slot in plan.slots):
         own = timings[name]
-        per_pick = own["seconds_picking"] / own["picks"] if own["picks"] else None
+        per_pick = own["picking"] / own["picks"] if own["picks"] else None
         policies[name] = {"seconds": own["seconds"], "picks": own["picks"], "seconds_per_pick": per_pick}
     return {
         "format": FORMAT,
@@ -96,13 +96,21 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(
             f"{folder}: these results are in format {version}, and this edgesim reads up to {FORMAT}. Upgrade it."
         )
-    columns, keys = manifest.get("columns"), manifest.get("sweep_keys")
-    tables_are_sound = isinstance(columns, dict) and all(
-        stays_inside(name) and isinstance(types, dict) for name, types in columns.items()
-    )
-    if version != FORMAT or not tables_are_sound or not isinstance(keys, list):
+    if version != FORMAT or not _describes_tables(manifest.get("columns"), manifest.get("sweep_keys")):
         raise InputError(f"{folder / MANIFEST}: this file is damaged. Run the scenario again.")
     return manifest
+
+
+def _describes_tables(columns: Any, sweep_keys: Any) -> bool:
+    if not isinstance(columns, dict) or not isinstance(sweep_keys, list) or not columns.keys() >= set(TABLES):
+        return False
+    return all(
+        stays_inside(name)
+        and isinstance(types, dict)
+        and all(kind in COLUMN_TYPES for kind in types.values())
+        and list(types)[: len(sweep_keys) + 1] == [*sweep_keys, "policy"]
+        for name, types in columns.items()
+    )
 
 
 def _why_there_are_no_results(folder: Path) -> str:

@@ -1,18 +1,10 @@
 import pytest
+from studies import skip_drawing
 
 
 @pytest.fixture(autouse=True)
 def _quick_report(monkeypatch):
-    """Drawing takes seconds, and has its own tests. The runner only needs files with the report's names."""
-
-    def write_report(results, folder):
-        (folder / "figures").mkdir()
-        paths = [folder / "figures" / "ranking.png", folder / "report.html"]
-        for path in paths:
-            path.write_text(f"{len(results.runs)} runs")
-        return paths
-
-    monkeypatch.setattr("edgesim.running.report_files.write_report", write_report)
+    skip_drawing(monkeypatch)
 
 
 @pytest.fixture

@@ -10,10 +10,12 @@ from types import SimpleNamespace
 import pandas as pd
 import pytest
 from distributed import Client
+from manual_pages import blocks
 from studies import one_run, result_bytes, save, start, study, wait_until
 
 import edgesim
 from edgesim import InputError, RunError
+from edgesim.cli import main
 
 LOCAL = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
 FAR_FROM_HOME = """
@@ -35,7 +37,7 @@ class Far(edgesim.Policy):
             os.kill(os.getpid(), signal.SIGKILL)
 
     def pick_cluster(self, gateway):
-        return gateway.first_option((self.first + int(self.rng.integers(3))) % 2)
+        return gateway.first_option((self.first + self.rng.integers(3)) % 2)
 """
 
 
@@ -113,3 +115,14 @@ def test_a_scheduler_that_is_not_there_is_bad_input_and_moves_nothing(tmp_path, 
     with pytest.raises(InputError, match="expected an address"):
         edgesim.run(one_run(), out=tmp_path / "out", scheduler="")
     assert not (tmp_path / "out").exists()
+
+
+def test_the_manuals_examples_run_on_this_cluster(cluster, tmp_path, monkeypatch):
+    (_, commands), (_, script), _ = blocks("clusters.md")
+    monkeypatch.chdir(tmp_path)
+    save(tmp_path, study()).rename("reference")  # a file goes before the bundled scenario, which is longer
+    names = {}
+    exec(script.replace("tcp://127.0.0.1:8786", cluster.address), names)
+    with pytest.raises(SystemExit, match="0"):
+        main(commands.splitlines()[-1].replace("tcp://127.0.0.1:8786", cluster.address).split()[1:])
+    assert edgesim.load_results("outputs/small").runs.equals(names["results"].runs)
