@@ -53,6 +53,9 @@ def load_scenario(
         data = with_policies(data, chosen if isinstance(chosen, list) else [chosen])
         added = [name for name in policy_keys(data["policies"]) if name not in listed]
         origin = origin.then({f"policies.{name}": Place("--policy") for name in added})
+        late = {key: overrides[key] for key in overrides for name in added if is_within(key, f"policies.{name}")}
+        data, late_problems = with_overrides(data, late)  # These had no entry to change until now.
+        problems = [problem for problem in problems if problem.key not in late] + late_problems
     origin = origin.then(dict.fromkeys(overrides, Place("--set")))
     try:
         scenario = _checked(data, origin, overrides)

@@ -22,7 +22,7 @@ def installed_name(typed: str) -> str | None:
 
 def full_choice(given: Any) -> Any:
     """`{use: sjf}` for `sjf`. What cannot be a policy is left for the schema to refuse."""
-    if isinstance(given, str | type):
+    if isinstance(given, str | type) or hasattr(given, "pick_cluster"):  # The catalogue explains an object.
         given = {"use": given}
     if isinstance(given, dict) and isinstance(use := given.get("use"), str) and ":" not in use:
         return {**given, "use": installed_name(use) or use}
