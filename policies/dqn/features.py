@@ -59,22 +59,23 @@ def context(outlook: Outlook, row: Row, scale: float) -> list[float]:
 
 def pair(outlook: Outlook, row: Row, choice: Choice, scale: float) -> list[float]:
     """The first is 1, and the second is the cost beyond the task's least."""
-    cost_ms, wait_ms, transfer_ms, (_, exec_ms, share, kind), node, cluster, _ = choice
-    task, demand = row.task, outlook.demand
-    area, load, queued = share * exec_ms / scale, demand.load[kind], cluster.queue_length
+    cost_ms, wait_ms, transfer_ms, (_, exec_ms, share, kind), _, cluster, _ = choice
+    task, demand, traffic = row.task, outlook.demand, outlook.traffic
+    taken_ms, load, queued = traffic.taken_ms[cluster.index], demand.load[kind], cluster.queue_length
+    nodes_busy, queue_busy = taken_ms[kind] * traffic.per_ms, taken_ms[-1] * traffic.per_ms
     return [
         1.0,
-        min((cost_ms - row.least_ms) / scale, 4.0),
-        min(wait_ms / scale, 2.0),
-        min(transfer_ms / scale, 2.0),
-        min(exec_ms / scale, 2.0),
-        min(4 * area, 2.0),
+        (cost_ms - row.least_ms) / scale,
+        wait_ms / scale,
+        transfer_ms / scale,
+        exec_ms / scale,
+        4 * share * exec_ms / scale,
+        nodes_busy,
+        queue_busy,
         demand.scarcity[kind],
         load / (load + 1),
-        node.utilization,
         share,
         queued / (queued + 3),
-        1 / (cluster.queue_size - queued + 1),
         0.0 if task.deadline_ms is None else _urgency(task, cluster.now_ms + transfer_ms + wait_ms + exec_ms, scale),
         _trouble(cluster, outlook, scale),
     ]
@@ -89,7 +90,7 @@ def _urgency(task: Task, ends_ms: float, scale: float) -> float:
 def _trouble(cluster: Cluster, outlook: Outlook, scale: float) -> float:
     """The wait for its link, and the share of its nodes that are down."""
     share_down = outlook.plans.clusters[cluster.index].share_down
-    return share_down + min(cluster.link_wait_ms / scale, 1.0) if cluster.bandwidth_mbps else share_down
+    return share_down + cluster.link_wait_ms / scale if cluster.shares_link else share_down
 
 
 def pairs(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
@@ -108,7 +109,7 @@ def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
 
     A pair's cell is 1 at its task's least cost, falls as it costs more, and is 0 where there is no such option.
     """
-    first, demand, now_ms = rows[0], outlook.demand, outlook.gateway.now_ms
+    first, demand, now_ms, per_ms = rows[0], outlook.demand, outlook.gateway.now_ms, outlook.traffic.per_ms
     scale = scale_ms(first, outlook)
     cells = [0.0] * (level.height * WIDTH)
     corner = context(outlook, first, scale)
@@ -119,10 +120,10 @@ def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
         part, at = corner[line : line + LEFT], line // LEFT * WIDTH
         cells[at : at + len(part)] = part
     for column, (_, wait_ms, transfer_ms, offer, _, cluster, _) in enumerate(first.choices[:TARGETS], LEFT):
-        queued = cluster.queue_length
+        queued, taken_ms = cluster.queue_length, outlook.traffic.taken_ms[cluster.index]
         cells[column] = _trouble(cluster, outlook, scale)
-        cells[column + WIDTH] = min(4 * offer[2] * offer[1] * demand.load[offer[3]] / scale, 2.0)
-        cells[column + 2 * WIDTH] = min((wait_ms + transfer_ms) / scale, 2.0)
+        cells[column + WIDTH] = 8 * offer[2] * offer[1] / scale * taken_ms[offer[3]] * per_ms
+        cells[column + 2 * WIDTH] = 2 * (wait_ms + transfer_ms) / scale * taken_ms[-1] * per_ms
         cells[column + 3 * WIDTH] = queued / (queued + 3)
     at = TOP * WIDTH
     for task, choices, hold, least_ms in rows:
@@ -133,7 +134,7 @@ def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
             age_ms / (age_ms + scale),
             demand.unit_ms / 2 / scale,
             share,
-            min(exec_ms / scale, 2.0),
+            exec_ms / scale,
             0.0 if task.deadline_ms is None else _urgency(task, ends_ms, scale),
             scale / (scale + 3 * (hold[0] - least_ms)) if hold else 0.0,
         ] + [scale / (scale + 3 * (choice[0] - least_ms)) + 1e-6 for choice in choices[:TARGETS]]

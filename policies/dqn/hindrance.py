@@ -46,8 +46,9 @@ class Hindrance:
         missed = self._missed[task.id][1]
         for _, wait_ms, transfer_ms, best, _, plan in outlook.plans.estimates(task):
             index = plan.cluster.index
-            if plan in full or was_shut_out:
-                missed[index, QUEUE] = transfer_ms + best[0]
+            link_wait_ms = plan.cluster.link_wait_ms
+            if plan in full or was_shut_out or link_wait_ms:
+                missed[index, QUEUE] = transfer_ms - link_wait_ms + best[0]
             for offer in offers:
                 if plan.by_type[offer[3]] and (offer is not best or wait_ms):
                     missed[index, offer[3]] = transfer_ms + offer[0]

@@ -85,4 +85,4 @@ def pair_network(level: Level) -> Network:
         out_value=(HIDDEN, 1),
         out_correction=(HIDDEN, 1),
     )
-    return Network("pairs", level, features.pairs, CONTEXT + (SHORTLIST + 1) * PAIR, 1, SHORTLIST, 2, shapes)
+    return Network("pairs", level, features.pairs, CONTEXT + (SHORTLIST + 1) * PAIR, 1, SHORTLIST, 1, shapes)

@@ -11,6 +11,7 @@ from ..demand import Demand, Offer
 from ..holds import Holds, must_send
 from ..plans import Estimate, Plans, wait_for
 from ..shortlist import smallest_first
+from .traffic import Traffic
 
 PATIENCE = 0.8
 WAIT_WEIGHT = 5.0
@@ -41,6 +42,7 @@ class Outlook:
         self.gateway, self.weights = gateway, weights
         self.demand = Demand(gateway, weights.scarcity, toll)
         self.plans = Plans(gateway, self.demand)
+        self.traffic = Traffic(gateway, self.demand)
         self._holds = Holds(self.plans, PATIENCE)
         self._tasks: Sequence[Task] = ()
         self._passed: set[int] = set()
@@ -116,8 +118,9 @@ class Outlook:
         return self.weights.missed_deadline * self.demand.unit_ms
 
     def place(self, task: Task, choice: Choice) -> Pick:
-        _, _, _, _, node, cluster, estimate = choice
+        _, wait_ms, transfer_ms, offer, node, cluster, estimate = choice
         if estimate:
+            self.traffic.sent(cluster.index, offer, wait_ms + transfer_ms, self.plans.now_ms)
             self._holds.send(task, estimate)
             return task, cluster
         self.plans.clusters[cluster.index].started(task, node, cluster.now_ms)

@@ -10,11 +10,13 @@ from .quiet_tensorflow import tf
 Tensor = Any
 MASKED = -1e9
 DROPOUT = 0.2
+LARGEST_INPUT = 3.0
 
 
 def q_values(network: Network, vector: Tensor, states: Tensor, dropout_seed: Tensor | None = None) -> Tensor:
     parts = tf.split(vector, [math.prod(shape) for shape in network.shapes.values()])
     weights = {name: tf.reshape(part, shape) for (name, shape), part in zip(network.shapes.items(), parts, strict=True)}
+    states = tf.clip_by_value(states, -LARGEST_INPUT, LARGEST_INPUT)
     values, valid = _cnn(network, weights, states, dropout_seed) if network.kind == "cnn" else _pairs(weights, states)
     return tf.where(valid > 0, values, MASKED)
 

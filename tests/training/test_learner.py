@@ -1,0 +1,90 @@
+"""The DQN's parts, against values that can be worked out."""
+
+import numpy as np
+import pytest
+from builders import scenario, simulate
+
+import edgesim
+from edgesim.policies.dqn.agents import HFLDQN, PairDQN
+from edgesim.policies.dqn.features import CONTEXT, LEFT, PAIR, TOP, WIDTH
+from edgesim.policies.dqn.learner import Actor, Learner, Transition
+from edgesim.policies.dqn.outlook import Outlook
+from edgesim.policies.dqn.rewards import paper_reward, weighted_delay_ms
+from edgesim.policies.dqn.tensors import q_values
+
+NETWORK = PairDQN.gateway_network
+
+
+def first_vector(policy, network):
+    return network.vector(edgesim.Model(policy.initial_weights(np.random.default_rng(0)), {}))
+
+
+def state(mark, options):
+    cells = np.zeros(NETWORK.inputs, "f")
+    cells[0] = mark
+    for option in range(options):
+        cells[CONTEXT + option * PAIR] = cells[CONTEXT + option * PAIR + 2 + option] = 1
+    return cells
+
+
+def learned(transitions, repeats, **settings):
+    training = edgesim.Training(picks_per_update=1, learning_rate=0.003, **settings)
+    learner = Learner(NETWORK, first_vector(PairDQN, NETWORK), training, np.random.default_rng(0))
+    for before, action, reward, after in transitions * repeats:
+        learner.remember(Transition(before.tobytes(), action, reward, after.tobytes()))
+    learner.learn()
+    return learner
+
+
+def test_the_cnn_has_the_layers_of_table_2_and_the_actions_of_eq_8():
+    shapes = HFLDQN.gateway_network.shapes
+    assert (shapes["conv1.kernel"], shapes["conv2.kernel"]) == ((3, 3, 1, 16), (3, 3, 16, 32))
+    assert shapes["out.kernel"] == (256, 16 * 10 + 1)
+
+
+def test_q_values_settle_on_the_bellman_equation_over_valid_actions_only():
+    a, b = state(0, options=2), state(1, options=1)
+    learner = learned([(a, 0, -1.0, b), (a, 1, -0.5, a), (b, 0, -2.0, b)], 200, discount=0.5)
+    values = q_values(NETWORK, learner.vector, np.stack([a, b])).numpy()
+    assert [*values[0, :2], values[1, 0]] == pytest.approx([-1 - 0.5 * 4, -0.5 / 0.5, -2 / 0.5], abs=0.1)
+
+
+def test_fedprox_keeps_the_weights_nearer_to_the_merged_ones():
+    def distance(**settings):
+        learner = learned([(state(0, 2), 0, -1.0, state(0, 2))], 100, **settings)
+        return np.linalg.norm(learner.result() - first_vector(PairDQN, NETWORK))
+
+    assert 0 < distance(aggregation="fedprox", proximal=10) < 0.7 * distance()
+
+
+def test_the_cnn_picks_only_options_whatever_its_weights_and_its_company():
+    network, rng = HFLDQN.gateway_network, np.random.default_rng(1)
+    actor = Actor(network, rng.normal(0, 0.1, first_vector(HFLDQN, network).shape).astype("f"))
+    matrices = rng.random((40, network.level.height, WIDTH)).astype("f")
+    matrices[:, TOP:, LEFT - 1 :] *= rng.random((40, network.tasks, network.targets + 1)) < 0.1
+    states = [matrix.tobytes() for matrix in matrices]
+    actions = actor.best_actions(states)
+    for matrix, action in zip(matrices, actions, strict=True):
+        assert [*matrix[TOP:, LEFT:].ravel(), matrix[TOP, LEFT - 1]][action] > 0
+    assert actions == [actor.best_actions([one])[0] for one in states]
+
+
+@pytest.mark.parametrize(("tasks", "reward"), [(1, -0.5), (10, -0.05)])
+def test_the_papers_reward_is_eq_9_as_printed(tasks, reward):
+    rewards = []
+
+    class Watching(edgesim.Policy):
+        def pick_cluster(self, gateway):
+            rewards.append(paper_reward(Outlook(gateway, edgesim.RewardWeights())))
+            return gateway.first_option()
+
+    simulate(scenario(), Watching(), [{"arrival_ms": 0, "mcycles": 2}] * tasks)
+    assert rewards[0] == pytest.approx(reward)
+
+
+def test_each_stage_has_its_own_weight():
+    times = {"arrival_ms": 0, "queued_ms": 1, "dispatched_ms": 3, "delivered_ms": 6, "start_ms": 10, "finish_ms": 15}
+    task = edgesim.FinishedTask(**dict.fromkeys(edgesim.FinishedTask._fields) | times)
+    weights = edgesim.RewardWeights(backlog=1e4, global_queue=1e3, transfer=100, cluster_queue=10, running=1)
+    assert weighted_delay_ms(task, 0, weights) == 12345
+    assert weighted_delay_ms(task, 4, weights) == 245
