@@ -33,6 +33,10 @@ class Usage(NamedTuple):
     output: str
 
 
+def peak_gb(usage):
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e9
+
+
 def python(*arguments):
     """What a new Python process takes from start to exit.
 
@@ -46,8 +50,7 @@ def _watch(arguments):
     started = time.perf_counter()
     output = subprocess.check_output([sys.executable, *arguments], text=True)
     seconds, usage = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Usage(seconds, usage.ru_utime + usage.ru_stime, peak_bytes / 1e9, output)
+    return Usage(seconds, usage.ru_utime + usage.ru_stime, peak_gb(usage), output)
 
 
 def command(*arguments):

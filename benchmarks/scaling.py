@@ -1,10 +1,11 @@
 """How time and memory grow with the run, the system, the crowd at the source and the workers."""
 
+import resource
 import time
 from functools import partial
 
 import edgesim
-from benchmarks.measuring import cpu_seconds, least_cpu_seconds, print_table, python
+from benchmarks.measuring import least_cpu_seconds, peak_gb, print_table, python
 from benchmarks.systems import reference, run
 
 TASKS = 100_000
@@ -12,10 +13,10 @@ TASKS = 100_000
 
 def scaling():
     """`round-robin`: microseconds of CPU for a task, against the usual case."""
+    large = reference(TASKS, 12_000, copies=4)
     pairs = {
-        "640 clusters of 16 nodes, against 16": [
-            reference(TASKS, 750 * 4 * copies, copies, node_multiplier=4) for copies in (160, 4)
-        ],
+        "640 clusters of 16 nodes against 16, on the same tasks": [reference(TASKS, 12_000, 160, 4), large],
+        "the same, with 40 times the arrival rate": [reference(TASKS, 40 * 12_000, 160, 4), large],
         "a million tasks waiting at the source, against none": [reference(1_000_000, 1e9), reference(TASKS)],
     }
 
@@ -29,17 +30,21 @@ def scaling():
 
 def time_one_run(tasks):
     run(reference(1000))
-    print(cpu_seconds(partial(run, reference(tasks))))
+    started = time.process_time()
+    results = edgesim.run(reference(tasks), jobs=1)
+    print(time.process_time() - started, peak_gb(resource.getrusage(resource.RUSAGE_SELF)))
+    assert len(results.tasks) == tasks
 
 
 def long_run():
-    """`round-robin` in a new process, up to the DataFrame of all its tasks."""
+    """One run of `round-robin` in a new process, and then the DataFrame of all its tasks."""
 
     def row(tasks):
         usage = python("-c", f"from benchmarks.scaling import time_one_run; time_one_run({tasks})")
-        return [f"{tasks:,}", f"{float(usage.output) / tasks * 1e6:.1f}", f"{usage.peak_gb:.2f}"]
+        seconds, run_gb = map(float, usage.output.split())
+        return [f"{tasks:,}", f"{seconds / tasks * 1e6:.1f}", f"{run_gb:.2f}", f"{usage.peak_gb:.2f}"]
 
-    print_table(["tasks", "µs for a task", "peak GB"], map(row, (TASKS, 10_000_000)))
+    print_table(["tasks", "µs for a task", "peak GB", "with `results.tasks`"], map(row, (TASKS, 10_000_000)))
 
 
 def workers():

@@ -40,11 +40,13 @@ def task_table(rows):
     )
 
 
-def simulate(settings, policy, rows=None, replication=0):
+def simulate(settings, policy, rows=None, replication=0, cluster_policy=None):
     """The `Outcome` of a policy object on `rows`, or on the scenario's own workload."""
     system = build_system(settings)
     tasks = tasks_for(settings, system, replication) if rows is None else task_table(rows)
-    return drive([Run(Simulation(settings, system, tasks, replication), type(policy).__name__, policy, policy)])[0]
+    return drive(
+        [Run(Simulation(settings, system, tasks, replication), type(policy).__name__, policy, cluster_policy or policy)]
+    )[0]
 
 
 def task_records(outcome):

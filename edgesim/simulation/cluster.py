@@ -18,6 +18,19 @@ if TYPE_CHECKING:
     from edgesim.simulation.gateway import LiveGateway
 
 
+class Holding(dict[int, list[LiveNode]]):
+    """From a task's `holders` to those of some nodes that are up and could hold it."""
+
+    __slots__ = ("_nodes",)
+
+    def __init__(self, nodes: list[LiveNode]) -> None:
+        self._nodes = nodes
+
+    def __missing__(self, holders: int) -> list[LiveNode]:
+        self[holders] = nodes = [node for node in self._nodes if node.type_if_up & holders]
+        return nodes
+
+
 class LiveCluster:
     def __init__(self, gateway: "LiveGateway", recorder: Recorder, position: int, first_node: int) -> None:
         scenario, clock = recorder.outcome.scenario, gateway.clock
@@ -43,7 +56,8 @@ class LiveCluster:
             LiveNode(self, node, gateway.kind_of(node.type_name, len(spec.nodes)), first_node + index, index)
             for index, node in enumerate(spec.nodes)
         ]
-        self.fastest_first = sorted(self.nodes, key=attrgetter("speed_ghz"), reverse=True)
+        self.as_declared = Holding(self.nodes)
+        self.fastest_first = Holding(sorted(self.nodes, key=attrgetter("speed_ghz"), reverse=True))
         self.types_up = 0
         self.count_nodes_up()
         self.picks = Mailbox(clock)
@@ -54,19 +68,16 @@ class LiveCluster:
 
     def count_nodes_up(self) -> None:
         self.types_up = sum({node.type_if_up for node in self.nodes})
+        self.as_declared.clear()
+        self.fastest_first.clear()
         self.revision += 1
 
-    def first_fit(self, tasks: Iterable[Task], nodes: list[LiveNode]) -> tuple[Task, Node] | None:
+    def first_fit(self, tasks: Iterable[Task], holding: Holding) -> tuple[Task, Node] | None:
         for task in tasks:
             _, _, _, _, _, cpu, memory_gb, disk_gb, _, _, holders = task
             cpu, memory_gb, disk_gb = cpu - TOLERANCE, memory_gb - TOLERANCE, disk_gb - TOLERANCE
-            for node in nodes:
-                if (
-                    cpu <= node.free_cpu
-                    and memory_gb <= node.free_memory_gb
-                    and disk_gb <= node.free_disk_gb
-                    and holders & node.type_if_up
-                ):
+            for node in holding[holders]:
+                if cpu <= node.free_cpu and memory_gb <= node.free_memory_gb and disk_gb <= node.free_disk_gb:
                     return task, node.view
         return None
 

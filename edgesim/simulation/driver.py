@@ -21,7 +21,7 @@ from edgesim.simulation.views import Cluster, Gateway
 
 TIMED_EVERY = 31
 """Timing every pick would cost as much as a simple policy. A prime does not fall in step with the two levels."""
-OUR_FOLDERS = Path(__file__).parent, Path(__file__).parent.with_name("environments"), Path(simpy.__file__).parent
+OUR_FOLDERS = {Path(__file__).parent, Path(__file__).parent.with_name("environments"), Path(simpy.__file__).parent}
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -162,6 +162,6 @@ def failure(error: BaseException, policy: str, label: str) -> RunError | InputEr
     if isinstance(error, InputError):
         return InputError(f"{who}: {error}")
     frames = traceback.extract_tb(error.__traceback__)
-    theirs = [frame for frame in frames if Path(frame.filename).parent not in OUR_FOLDERS] or frames
+    theirs = [frame for frame in frames if OUR_FOLDERS.isdisjoint(Path(frame.filename).parents)] or frames
     lines = "".join(traceback.format_list(theirs[:12]))
     return RunError(f"{who} raised {type(error).__name__}: {error}\n{lines.rstrip()}")

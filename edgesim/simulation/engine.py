@@ -47,14 +47,15 @@ class Simulation:
         Without `ask_clusters`, each cluster takes its first option.
         """
         clock, gateway, waiting = self._clock, self._gateway, self._waiting
-        heap, step, now_ms = clock.heap, clock.step, clock._now
+        heap, step = clock.heap, clock.step
         clusters, due_clusters, global_queue = gateway.clusters, gateway.due_clusters, gateway.queue
         while True:
-            while heap and heap[0][0] == now_ms:
+            # Time passes only while nobody is due to be asked, and nobody is asked before the instant is complete.
+            while heap and (not (due_clusters or (global_queue and gateway.due)) or heap[0][0] == clock._now):
                 step()
             if due_clusters:
                 cluster = clusters[due_clusters[0]]
-                first = cluster.first_fit(cluster.heads, cluster.nodes)
+                first = cluster.first_fit(cluster.heads, cluster.as_declared)
                 if first:
                     pick: Pick = first
                     if ask_clusters:
@@ -81,9 +82,6 @@ class Simulation:
                         continue
                     waiting.wait(gateway, _as_wait(gateway.view, pick))
                 gateway.due = False
-            elif heap:
-                step()
-                now_ms = clock._now
             else:
                 waiting.check_nothing_is_left()
                 self._recorder.close()

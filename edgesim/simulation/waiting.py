@@ -60,7 +60,7 @@ class Waiting:
 
     def _has_option(self) -> bool:
         gateway = self._gateway
-        return bool(gateway.oldest_with_option()) or any(c.first_fit(c.heads, c.nodes) for c in gateway.clusters)
+        return bool(gateway.oldest_with_option()) or any(c.first_fit(c.heads, c.as_declared) for c in gateway.clusters)
 
     def _places(self) -> list[LiveGateway | LiveCluster]:
         return [self._gateway, *self._gateway.clusters]

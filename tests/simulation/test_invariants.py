@@ -1,4 +1,4 @@
-"""What must hold under every installed policy, with every feature in any combination."""
+"""What must hold under every installed policy, alone or beside another, with every feature in any combination."""
 
 from collections import defaultdict
 
@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from builders import run_figures, scenario, simulate
 from hypothesis import given
-from simulation.cases import examples, systems, task_rows
+from simulation.cases import examples, one_of, systems, task_rows
 
 from edgesim import Policy, Wait
 from edgesim.catalog import installed_policies, resolve_policy
@@ -115,9 +115,10 @@ def test_invariants(name):
     policy = Erratic if name == "erratic" else resolve_policy(name)
 
     @examples(150 if name == "erratic" else FEWER_EXAMPLES.get(name, 40))
-    @given(systems(random_failures=True), task_rows(most=24))
-    def holds(system, rows):
-        outcome = simulate(scenario(**system), policy(), rows)
+    @given(systems(random_failures=True), task_rows(most=24), one_of([None, None, "gateway", "cluster"]))
+    def holds(system, rows, erratic_at):
+        at_gateway, in_clusters = (Erratic if level == erratic_at else policy for level in ("gateway", "cluster"))
+        outcome = simulate(scenario(**system), at_gateway(), rows, cluster_policy=erratic_at and in_clusters())
         for check in (check_endings, check_nodes, check_queues, check_figures):
             check(outcome)
 
