@@ -37,6 +37,9 @@ class Table:
                 text=cell.text.replace(" ± ", f" ± {padding}") if interval(cell) else cell.text + padding
             )
 
-        lengths = [max(len(interval(cell)) for cell in column) for column in zip(*self.rows, strict=True)]
-        lengths[: self.label_columns] = [0] * self.label_columns
-        return {heading: [list(map(padded, row, lengths)) for row in rows] for heading, rows in self.sections.items()}
+        def aligned(rows: list[list[Cell]]) -> list[list[Cell]]:
+            lengths = [max(len(interval(cell)) for cell in column) for column in zip(*rows, strict=True)]
+            lengths[: self.label_columns] = [0] * self.label_columns
+            return [list(map(padded, row, lengths)) for row in rows]
+
+        return {heading: aligned(rows) for heading, rows in self.sections.items()}

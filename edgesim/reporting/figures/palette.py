@@ -14,8 +14,8 @@ from edgesim.reporting.wording import label
 Style = dict[str, Any]
 """Keywords of `Axes.plot`."""
 
-# Petroff, "Accessible Color Sequences for Data Visualization" (2021), with the palest last.
-COLOURS = [to_hex(color_sequences["petroff10"][position]) for position in (0, 1, 2, 4, 3, 5, 6, 8, 7, 9)]
+# Petroff, "Accessible Color Sequences for Data Visualization" (2021), with the faintest last.
+COLOURS = [to_hex(color_sequences["petroff10"][position]) for position in (0, 1, 2, 4, 7, 5, 6, 8, 3, 9)]
 _MARKERS = "osD^vPX<>hp"
 _DASHES = ("-", (0, (4, 1.5)), (0, (1.2, 1.2)), (0, (5, 1.2, 1.2, 1.2)))
 

@@ -11,8 +11,8 @@ from matplotlib.transforms import ScaledTranslation
 from edgesim.reporting.figures.palette import Style, line_legend, restyled
 from edgesim.reporting.figures.scales import all_logarithmic, number_axis, spans_wide_range, tick_text
 from edgesim.reporting.figures.selection import Selection, spread
-from edgesim.reporting.figures.sheet import Chart, panel_width, panels, text_width
-from edgesim.reporting.wording import shortened
+from edgesim.reporting.figures.sheet import SMALL_FONT_SIZE, Chart, panel_width, panels, text_width
+from edgesim.reporting.wording import percent, shortened
 
 MOST_PANELS = 12
 _MOST_MARKERS = 12
@@ -113,6 +113,11 @@ def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, nume
                 inches = side * min(0.025 * len(selection.styles), 0.11)
                 for artist in (line, bars):
                     artist.set_transform(axes.transData + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans))
+    gap = (means.max(axis=1) / means.min(axis=1) - 1).max()
+    if numeric and len(selection.policies) > 1 and gap < 0.02 and means.max(axis=None) > 2 * means.min(axis=None):
+        rising = means.iloc[-1].mean() > means.iloc[0].mean()  # the lines hide one another, so say that all are there
+        note = f"all within {percent(gap)}" if gap else "all equal"
+        axes.text(0.05, 0.92 if rising else 0.05, note, transform=axes.transAxes, size=SMALL_FONT_SIZE)
     axes.grid(axis="y")
     return means
 
