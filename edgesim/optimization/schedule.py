@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
-from ortools.sat.python.cp_model import CpModel, IntervalVar, IntVar, LinearExpr
+from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
 from edgesim.optimization.problem import NodeKind, Problem
 
@@ -27,7 +26,7 @@ class Journey:
 
 
 class Schedule:
-    """Every schedule of some of a problem's tasks, as if the others did not exist."""
+    """Every schedule of some of a problem's tasks, as if the others did not exist and queues had no limit."""
 
     def __init__(self, problem: Problem, rows: Sequence[int]) -> None:
         self.problem = problem
@@ -43,13 +42,6 @@ class Schedule:
         self._share_gateway()
         if problem.shares_links:
             self._share_links()
-
-    def limit_queues(self) -> None:
-        """Until this is called, queues have no limit."""
-        if (size := self.problem.cluster_queue) and size < len(self.journeys):
-            self._limit_cluster_queues(size)
-        if (size := self.problem.global_queue) and size < len(self.journeys):
-            self._limit_global_queue(size)
 
     def _time(self, earliest: int = 0) -> IntVar:
         return self.model.new_int_var(earliest, self.problem.horizon, "")
@@ -116,30 +108,7 @@ class Schedule:
             model.add(send >= journey.pick + problem.decision)
             model.add(journey.start >= send + self._trip(journey.row, journey.sent_to) - problem.decision)
             for cluster, sent in journey.sent_to.items():
-                if sending := problem.sending[cluster][journey.row]:
-                    links[cluster].append(model.new_optional_fixed_size_interval_var(send, sending, sent, ""))
+                sending = problem.sending[cluster][journey.row]  # a task with no bytes still waits its turn
+                links[cluster].append(model.new_optional_fixed_size_interval_var(send, sending, sent, ""))
         for sends in links.values():
             model.add_no_overlap(sends)
-
-    def _limit_cluster_queues(self, size: int) -> None:
-        queues = defaultdict(list)
-        for journey in self.journeys:
-            stay = self._time()
-            self.model.add(stay == journey.start - journey.pick)
-            for cluster, sent in journey.sent_to.items():
-                queues[cluster].append(
-                    self.model.new_optional_interval_var(journey.pick, stay, journey.start, sent, "")
-                )
-        for stays in queues.values():
-            self._at_most(size, stays)
-
-    def _limit_global_queue(self, size: int) -> None:
-        """Tasks enter it oldest first, so a task can overtake only those that fit in it beside itself."""
-        overtaken_from = [self._time() for _ in self.journeys]
-        for earlier, later in pairwise(overtaken_from):
-            self.model.add(earlier <= later)
-        spells = zip(overtaken_from, self.journeys, strict=True)
-        self._at_most(size - 1, [self.model.new_interval_var(begin, self._time(), j.pick, "") for begin, j in spells])
-
-    def _at_most(self, count: int, spells: list[IntervalVar]) -> None:
-        self.model.add_cumulative(spells, [1] * len(spells), count)

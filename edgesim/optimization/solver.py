@@ -15,13 +15,15 @@ from ortools.sat.python import cp_model
 
 from edgesim.errors import RunError
 from edgesim.optimization.problem import Problem
+from edgesim.optimization.queues import MOST_QUEUED, limit_queues, queues_can_fill
 from edgesim.optimization.schedule import NodeKey, Schedule
 
 FIRST_GROUP = 8
 MOST_PLACEMENTS = 20_000
 """Of tasks × nodes in one model. A larger one would use up the time in being built."""
-PASSES = ((0, 1 / 3), (2, 1.0))
-"""CP-SAT's linearization level, and its share of the time left. 0 finds proofs fastest, and 2 the tightest bounds."""
+PASSES = ((0, 1 / 8, 0.3), (2, 1 / 8, 0.3), (0, 1 / 3, 10.0), (2, 1.0, math.inf))
+"""CP-SAT's linearization level, its share of the time left, and its most seconds. Level 0 finds most proofs soonest,
+and level 2 the rest and the tightest bounds. Either can be stuck where the other is instant, so both get a short try."""
 
 
 class Placement(NamedTuple):
@@ -77,8 +79,8 @@ class Search:
             groups = [self._join(part, (level_end_s - monotonic()) / (pieces - k)) for k, part in enumerate(parts)]
             pieces //= 2
         (whole,) = groups
-        if whole.proven:  # queue limits slow the search and seldom move the optimum, so they come last
-            whole = self._join(groups, end_s - monotonic(), limit_queues=True)
+        if whole.proven and queues_can_fill(problem):  # they slow the search and seldom matter, so they come last
+            whole = self._join(groups, end_s - monotonic() if count <= MOST_QUEUED else 0, with_queues=True)
         value_ms = whole.bound * problem.tick_ms
         if self._sums:
             value_ms = (value_ms - problem.arrival_remainder_ms) / measured
@@ -91,7 +93,7 @@ class Search:
         bound = delay * problem.measured[row] if self._sums else problem.arrival[row] + delay
         return Group(range(row, row + 1), bound, proven=True)
 
-    def _join(self, parts: Sequence[Group], time_limit_s: float, limit_queues: bool = False) -> Group:
+    def _join(self, parts: Sequence[Group], time_limit_s: float, with_queues: bool = False) -> Group:
         end_s = monotonic() + time_limit_s
         rows = range(parts[0].rows.start, parts[-1].rows.stop)
         bound = (sum if self._sums else max)([part.bound for part in parts])
@@ -99,15 +101,15 @@ class Search:
         if self._stopped or time_limit_s <= 0 or placements > MOST_PLACEMENTS:
             return Group(rows, bound, proven=False)
         schedule = Schedule(self._problem, rows)
-        if limit_queues:
-            schedule.limit_queues()
+        if with_queues:
+            limit_queues(schedule)
         objective = self._objective(schedule, parts)
         schedule.model.minimize(objective)
-        for level, share in PASSES:
+        for level, share, most_s in PASSES:
             if self._stopped or monotonic() >= end_s:
                 break
             schedule.model.add(objective >= bound)
-            if self._solve(schedule, level, share * (end_s - monotonic())) == cp_model.OPTIMAL:
+            if self._solve(schedule, level, min(share * (end_s - monotonic()), most_s)) == cp_model.OPTIMAL:
                 return Group(rows, self._solver.value(objective), proven=True)
             bound = max(bound, math.floor(self._solver.best_objective_bound))
         return Group(rows, bound, proven=False)
