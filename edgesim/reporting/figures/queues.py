@@ -9,11 +9,9 @@ from edgesim.reporting.wording import Measure, label
 
 
 def queues(selection: Selection) -> Chart | None:
-    points = selection.with_detail("queues", [selection.focus])
-    if not points:
+    lengths = selection.details_at_focus("queues")
+    if not lengths:
         return None
-    lengths = {policy: selection.detail("queues", points[0], policy) for policy in selection.ranked}
-    lengths = {policy: table for policy, table in lengths.items() if len(table)}
     peaks = [table[list(QUEUES)].sum(axis=1).max() for table in lengths.values()]
     one_scale = not spans_wide_range([max(peak, 1) for peak in peaks])
     end_ms = max(table["time_ms"].max() + table["time_ms"].min() for table in lengths.values())
@@ -38,7 +36,7 @@ def queues(selection: Selection) -> Chart | None:
         axes.grid(axis="y")
     scales = "" if one_scale else " Each panel has its own vertical scale."
     caption = f"Tasks waiting in replication 0, stacked by place and averaged over each hundredth of the run.{scales}"
-    return Chart(sheet, caption + retry_note(selection) + selection.shared(points))
+    return Chart(sheet, caption + retry_note(selection) + selection.shared([selection.focus]))
 
 
 def retry_note(selection: Selection) -> str:

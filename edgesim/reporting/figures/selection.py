@@ -77,6 +77,11 @@ class Selection:
         table = self.study.detail(name)
         return table[(table["point"] == point) & (table["policy"] == policy)]
 
+    def details_at_focus(self, name: str) -> dict[str, pd.DataFrame]:
+        """Those of each policy that has any, with the lowest delay first."""
+        tables = {policy: self.detail(name, self.focus, policy) for policy in self.ranked}
+        return {policy: table for policy, table in tables.items() if len(table)}
+
     def summary_at(self, point: int) -> pd.DataFrame:
         """Indexed by policy."""
         return self.study.summary[self.study.point_of_row == point].set_index("policy").reindex(self.policies)

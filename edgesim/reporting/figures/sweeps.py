@@ -114,7 +114,7 @@ def _draw(axes: Axes, selection: Selection, metric: str, labels: pd.Series, nume
                 for artist in (line, bars):
                     artist.set_transform(axes.transData + ScaledTranslation(inches, 0, axes.figure.dpi_scale_trans))
     gap = (means.max(axis=1) / means.min(axis=1) - 1).max()
-    if numeric and len(selection.policies) > 1 and gap < 0.02 and means.max(axis=None) > 2 * means.min(axis=None):
+    if numeric and len(selection.policies) > 1 and gap < 0.05 and means.max(axis=None) > 2 * means.min(axis=None):
         rising = means.iloc[-1].mean() > means.iloc[0].mean()  # the lines hide one another, so say that all are there
         note = f"all within {percent(gap)}" if gap else "all equal"
         axes.text(0.05, 0.92 if rising else 0.05, note, transform=axes.transAxes, size=SMALL_FONT_SIZE)

@@ -20,15 +20,14 @@ _INTERRUPTION_COLOURS = {_LOST: INK, _DOWN: "#d9d9d9"}
 
 
 def timeline(selection: Selection) -> Chart | None:
-    points = selection.with_detail("timeline", [selection.focus])
-    if not points:
+    timelines = selection.details_at_focus("timeline")
+    if not timelines:
         return None
-    study, point = selection.study, points[0]
-    ranked = [name for name in study.ranked(study.metrics[0], point)["policy"] if name in selection.policies]
-    ranked = [name for name in ranked if len(selection.detail("timeline", point, name))]
+    study, point = selection.study, selection.focus
+    ranked = [name for name in study.ranked(study.metrics[0], point)["policy"] if name in timelines]
     baseline = next(name for name in selection.policies if name in ranked)
     policies = list(dict.fromkeys([ranked[0], ranked[-1] if baseline == ranked[0] else baseline]))
-    tasks = [selection.detail("timeline", point, policy) for policy in policies]
+    tasks = [timelines[policy] for policy in policies]
     interruptions = [selection.detail("interruptions", point, policy) for policy in policies]
     system = build_system(study.scenario_at(point))
 
@@ -82,7 +81,7 @@ def timeline(selection: Selection) -> Chart | None:
     other = "the baseline" if policies[-1] == baseline else "the highest"
     whose = f", under the policy with the lowest mean delay and {other}" if len(ranked) > 2 else ""
     caption = f"{part}{whose}. A bar is a task, coloured by type. Tasks that share a node split its row."
-    return Chart(sheet, caption + selection.shared(points))
+    return Chart(sheet, caption + selection.shared([point]))
 
 
 def _lanes(spells: pd.DataFrame) -> pd.Series:

@@ -15,16 +15,12 @@ _MOST_NUMBERED_NODES = 24
 
 
 def utilization(selection: Selection) -> Chart | None:
-    points = selection.with_detail("node_use", [selection.focus])
-    if not points:
-        return None
-    tables = {policy: selection.detail("node_use", points[0], policy) for policy in selection.ranked}
-    tables = {policy: table for policy, table in tables.items() if len(table)}
+    tables = selection.details_at_focus("node_use")
     shares = {name: 100 * np.array([table[f"{name}_utilization"] for table in tables.values()]) for name in RESOURCES}
     shares = {name: values for name, values in shares.items() if (values > 0).any()}
     if not shares:
         return None
-    system = build_system(selection.study.scenario_at(points[0]))
+    system = build_system(selection.study.scenario_at(selection.focus))
     edges = np.array([*next(iter(tables.values()))["node_position"], len(system.nodes)])
     names = row_names(list(tables))
     nodes = NodeAxis.of(system, 0.75 * (WIDTH - _RIGHT - text_width(names)))
@@ -68,4 +64,4 @@ def utilization(selection: Selection) -> Chart | None:
     number_axis(bar, "y", "in use (%)")
     grouped = f" Each column is the mean of {edges[1]:,} neighbouring nodes." if edges[1] > 1 else ""
     caption = f"The share of each node in use, averaged over the makespan of replication 0.{grouped}"
-    return Chart(sheet, caption + selection.shared(points))
+    return Chart(sheet, caption + selection.shared([selection.focus]))
