@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
-.PHONY: run test bench paper
+.PHONY: run test bench paper studies models
 
 run: .venv/has-edgesim
 	$(BIN)/edgesim run scenarios/makespan.yaml
@@ -13,6 +13,22 @@ test: .venv/has-dev
 	$(BIN)/mypy edgesim policies
 	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses 2
+
+bench: .venv/has-all .venv/has-bench
+	$(BIN)/python -m benchmarks
+
+paper: .venv/has-edgesim
+	$(BIN)/python -m benchmarks.studies.paper
+
+studies: .venv/has-edgesim
+	$(BIN)/python -m benchmarks.studies.agents
+	$(BIN)/python -m benchmarks.studies.federation
+
+models: .venv/has-edgesim
+	for policy in hdqn hfl-dqn pair-dqn; do \
+		$(BIN)/edgesim train shipped --policy $$policy --out outputs/models/$$policy || exit 1; \
+		cp outputs/models/$$policy/model.json outputs/models/$$policy/weights.npz policies/dqn/models/$$policy; \
+	done
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

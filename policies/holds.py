@@ -18,6 +18,9 @@ class Holds:
         self._held: dict[int, tuple[float, ClusterPlan, int]] = {}
         self._alarm_ms = math.inf
 
+    def __len__(self) -> int:
+        return len(self._held)
+
     def is_open(self, estimate: Estimate) -> bool:
         plans = self._plans
         return estimate[1] <= self._patience * plans.demand.unit_ms and estimate[5] not in plans.opens_in_ms

@@ -103,6 +103,8 @@ class Training(Section):
     """The most transitions that a network's buffer keeps. They never leave their agent or their round."""
     discount: Annotated[Share, Field(lt=1)] = 0.2
     """On the value of the next pick."""
+    guidance: NonNegative = 0.1
+    """How strongly the actions not taken are drawn to their estimated costs. 0 is the plain DQN loss."""
     target_sync: Count = 32
     """Updates between copies to the target network."""
     epsilon: Share = 0.99

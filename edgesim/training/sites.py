@@ -119,8 +119,9 @@ def _settings(scenario: Scenario, digests: list[str]) -> list[Setting]:
 
 
 def _rows(tasks: TaskTable, rows: slice) -> TaskTable:
-    columns: dict[str, Any] = {field.name: getattr(tasks, field.name) for field in dataclasses.fields(tasks)}
-    return TaskTable(**{name: one[rows] if isinstance(one, np.ndarray) else one for name, one in columns.items()})
+    columns = {field.name: getattr(tasks, field.name) for field in dataclasses.fields(tasks)}
+    cut: dict[str, Any] = {name: column[rows] for name, column in columns.items() if isinstance(column, np.ndarray)}
+    return dataclasses.replace(tasks, **cut)
 
 
 def _part(setting: Setting, start: float, end: float) -> Setting:

@@ -91,8 +91,8 @@ def train(
 
 def _course(scenario: Scenario) -> Course:
     (entry,), settings = scenario.policies, scenario.training
-    policy = resolve_policy(entry.use) if entry.use else object
-    if not issubclass(policy, LearningPolicy):
+    policy = resolve_policy(entry.use) if entry.use else None
+    if policy is None or not issubclass(policy, LearningPolicy):
         raise InputError(f"--policy: {entry.name} does not learn. Choose hdqn, hfl-dqn, pair-dqn or a LearningPolicy.")
     if settings.episodes < settings.rounds:
         raise InputError(

@@ -8,7 +8,7 @@ import numpy as np
 
 from .networks import Network, Vector
 from .quiet_tensorflow import tf
-from .tensors import Tensor, q_values
+from .tensors import MASKED, Tensor, estimates, q_values
 
 BATCH = 32
 """States are always padded to this many, so that the company a run keeps cannot change its picks."""
@@ -45,19 +45,26 @@ def trainer(network: Network, bootstraps: bool) -> Callable[..., Any]:
     def update(state: Sequence[Tensor], batch: Sequence[Tensor], fixed: Sequence[Tensor]) -> tuple[Any, Tensor]:
         vector, momentum, variance, steps = state
         states, actions, rewards, next_states, seed = batch
-        target, anchor, rate, discount, proximal = fixed
+        target, anchor, rate, discount, proximal, guidance = fixed
         if bootstraps:
             next_actions = tf.argmax(q_values(network, vector, next_states), 1)
             rewards += discount * tf.gather(q_values(network, target, next_states), next_actions, batch_dims=1)
         with tf.GradientTape() as tape:
             tape.watch(vector)
             values = q_values(network, vector, states, seed)
-            chosen = tf.reduce_sum(values * tf.one_hot(actions, network.wait + 1), 1)
+            taken, valid = tf.one_hot(actions, network.wait + 1), tf.cast(values > MASKED, tf.float32)
+            chosen = tf.reduce_sum(values * taken, 1)
             loss = tf.reduce_mean(tf.square(chosen - rewards))
-        gradient = tape.gradient(loss, vector) + proximal * (vector - anchor)
+            # Most actions are hardly ever tried. Short of evidence, they should differ as their estimates do.
+            beyond = valid * (values - estimates(network, states))
+            gaps = valid * (beyond - tf.stop_gradient(tf.reduce_sum(beyond * taken, 1, keepdims=True)))
+            guided = loss + guidance * tf.reduce_mean(
+                tf.reduce_sum(gaps**2, 1) * tf.math.rsqrt(tf.reduce_sum(valid, 1))
+            )
+        gradient = tape.gradient(guided, vector) + proximal * (vector - anchor)
         momentum, variance, steps = 0.9 * momentum + 0.1 * gradient, 0.999 * variance + 0.001 * gradient**2, steps + 1
         rate *= tf.sqrt(1 - 0.999**steps) / (1 - 0.9**steps)
-        vector -= rate * momentum * tf.math.rsqrt(variance + 1e-12)
+        vector -= rate * momentum * tf.math.rsqrt(variance + 1e-7)
         return (vector, momentum, variance, steps), tf.stack([loss, tf.reduce_mean(chosen)])
 
     def train(state: Sequence[Tensor], batches: Sequence[Tensor], fixed: Sequence[Tensor]) -> tuple[Any, Tensor]:

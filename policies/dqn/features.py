@@ -116,8 +116,8 @@ def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
     if first.hold:
         corner += reversed(pair(outlook, first, first.hold, scale))
         corner[-2] = 1 / (1 + 3 * corner[-2])
-    for line in range(0, len(corner), LEFT):
-        part, at = corner[line : line + LEFT], line // LEFT * WIDTH
+    for start in range(0, len(corner), LEFT):
+        part, at = corner[start : start + LEFT], start // LEFT * WIDTH
         cells[at : at + len(part)] = part
     for column, (_, wait_ms, transfer_ms, offer, _, cluster, _) in enumerate(first.choices[:TARGETS], LEFT):
         queued, taken_ms = cluster.queue_length, outlook.traffic.taken_ms[cluster.index]

@@ -64,7 +64,9 @@ class Learner(Actor):
         settings = self._settings
         count = min(UPDATES_AT_ONCE, settings.target_sync)
         proximal = settings.proximal if settings.aggregation == "fedprox" else 0.0
-        numbers = [np.array(number, "f") for number in (self.learning_rate, settings.discount, proximal)]
+        numbers = [
+            np.array(number, "f") for number in (self.learning_rate, settings.discount, proximal, settings.guidance)
+        ]
         while (self._updates + count) * settings.picks_per_update <= self.transitions:
             train = self._compiled.trainer(self.network, settings.discount > 0)
             state, fixed = (self.vector, *self._adam), (self._target, self._anchor, *numbers)

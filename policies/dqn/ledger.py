@@ -8,7 +8,7 @@ from edgesim import Cluster, FinishedTask, Gateway, Task
 from .features import scale_ms
 from .hindrance import Hindrance
 from .learner import Actor, Learner, Transition
-from .outlook import Choice, Outlook, Row
+from .outlook import WAIT_WEIGHT, Choice, Outlook, Row
 from .rewards import paper_reward, weighted_delay_ms
 
 WORST = -8.0
@@ -60,6 +60,8 @@ class Ledger:
         expected_ms = row.least_ms + outlook.weights.hindrance * self._hindrance.owed_ms(row.task.id)
         if place is outlook.gateway:
             expected_ms += place.decision_ms
+        elif row.hold and action == actor.network.wait:  # the node that it waits for may be another task's
+            expected_ms -= (WAIT_WEIGHT - 1) * row.hold[1]
         step = self._last[place] = Step(actor, state, action, place.now_ms, expected_ms, scale_ms(row, outlook))
         if not self._as_in_paper:
             self._steps[row.task.id].append(step)

@@ -43,7 +43,7 @@ class Outlook:
         self.demand = Demand(gateway, weights.scarcity, toll)
         self.plans = Plans(gateway, self.demand)
         self.traffic = Traffic(gateway, self.demand)
-        self._holds = Holds(self.plans, PATIENCE)
+        self.holds = Holds(self.plans, PATIENCE)
         self._tasks: Sequence[Task] = ()
         self._passed: set[int] = set()
         """The tasks left waiting in a cluster at this instant."""
@@ -54,7 +54,7 @@ class Outlook:
         gateway = self.gateway
         self.plans.look()
         self._tasks = tasks = smallest_first(gateway.queue, gateway.clusters_for)
-        rows = [self._gateway_row(task, may_hold=True) for task in islice(self._holds.not_held(tasks), most)]
+        rows = [self._gateway_row(task, may_hold=True) for task in islice(self.holds.not_held(tasks), most)]
         if rows or not must_send(gateway):
             return rows
         rows = [self._gateway_row(task, may_hold=False) for task in tasks]
@@ -121,7 +121,7 @@ class Outlook:
         _, wait_ms, transfer_ms, offer, node, cluster, estimate = choice
         if estimate:
             self.traffic.sent(cluster.index, offer, wait_ms + transfer_ms, self.plans.now_ms)
-            self._holds.send(task, estimate)
+            self.holds.send(task, estimate)
             return task, cluster
         self.plans.clusters[cluster.index].started(task, node, cluster.now_ms)
         return task, node
@@ -130,7 +130,7 @@ class Outlook:
         """Leave this task waiting, and be asked about the others."""
         _, _, _, _, _, cluster, estimate = choice
         if estimate:
-            self._holds.hold(task, estimate)
+            self.holds.hold(task, estimate)
         else:
             self._passed.add(task.id)
             self._passed_ms = cluster.now_ms
@@ -138,4 +138,4 @@ class Outlook:
 
     def wait(self, place: Gateway | Cluster) -> Pick:
         """The pick when there are no rows."""
-        return self._holds.wait(self._tasks) if place is self.gateway else None
+        return self.holds.wait(self._tasks) if place is self.gateway else None
