@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from operator import itemgetter
 
-from edgesim import Cluster, Gateway, Node, Pick, Policy, Task, Wait
+from edgesim import Cluster, Gateway, Node, Pick, Policy, Task
 
 from .demand import Demand
 from .holds import Holds, must_send

@@ -10,6 +10,7 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection
 from types import ModuleType
 from typing import Any
@@ -53,7 +54,8 @@ class LocalWorkers(Workers):
             while True:
                 for index, item in islice(waiting, 2 * self._jobs - len(running)):
                     late = {handle: self._shared[handle] for handle in handles_in(item) if handle in self._shared}
-                    running[self._pool.submit(_call, self._prepare((function, item)), late)] = index
+                    with _ctrl_c_held_back():
+                        running[self._pool.submit(_call, self._prepare((function, item)), late)] = index
                 if not running:
                     return
                 done, _ = wait(running, return_when=FIRST_COMPLETED)
@@ -75,6 +77,20 @@ class LocalWorkers(Workers):
             return pack(value)  # The code as it was imported here, even if its file has been edited since.
         except UnsendableError:
             return pack(value, _cannot_be_imported)
+
+
+@contextlib.contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A worker that starts meanwhile inherits this, and so prints no traceback before it can ignore the signal."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would let the signal through again.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _cannot_be_imported(module: ModuleType) -> bool:

@@ -25,14 +25,14 @@ def failures_per_ms(scenario: Scenario) -> dict[str, float]:
     return rates
 
 
-def length_problems(scenario: Scenario, last_arrival_ms: float) -> Iterator[Problem]:
+def length_problems(scenario: Scenario, span_ms: float) -> Iterator[Problem]:
     rates = failures_per_ms(scenario)
-    if last_arrival_ms > limits.LATEST_ARRIVAL_MS:
-        text = f"arrivals would go on for {last_arrival_ms:.2g} ms, over the limit of {limits.LATEST_ARRIVAL_MS:g}."
+    if span_ms > limits.LATEST_ARRIVAL_MS:
+        text = f"arrivals would go on for {span_ms:.2g} ms, over the limit of {limits.LATEST_ARRIVAL_MS:g}."
         yield Problem("workload.rate_per_s", f"{text} Raise it.")
-    elif (failures := sum(rates.values()) * last_arrival_ms) > limits.FAILURES:
+    elif (failures := sum(rates.values()) * span_ms) > limits.FAILURES:
         text = (
-            f"nodes would fail {failures:.2g} times between 0 and the last arrival, at {last_arrival_ms:.2g} ms, "
-            f"which is over the limit of {limits.FAILURES:,}. Raise it, or let the tasks arrive sooner."
+            f"nodes would fail {failures:.2g} times in the {span_ms:.2g} ms over which tasks arrive, "
+            f"which is over the limit of {limits.FAILURES:,}. Raise it, or shorten the workload."
         )
         yield Problem(f"node_types.{max(rates, key=rates.__getitem__)}.mtbf_ms", text)

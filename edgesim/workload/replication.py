@@ -40,7 +40,7 @@ def read_traces(scenarios: Iterable[Scenario]) -> dict[Hashable, LoadedTrace]:
                 system = build_system(scenario)
                 for replication in reversed(range(scenario.replications if trace.limit else 1)):
                     tasks = replay(scenario, system, replication, loaded[key], named=False)
-                    for where, text in length_problems(scenario, tasks.arrival_ms[-1]):
+                    for where, text in length_problems(scenario, tasks.arrival_ms[-1] - tasks.arrival_ms[0]):
                         raise InputError(f"{scenario.locate(where)}: {text}")
         except InputError as error:
             problems.append(str(error))

@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -10,6 +11,7 @@ from studies import one_run, study, watched_study
 import edgesim
 from edgesim import InputError
 from edgesim.running.plan import make_plan
+from edgesim.running.workers import open_workers
 from edgesim.scenario.loading import load_scenario
 
 UNGUARDED_SCRIPT = """
@@ -51,6 +53,13 @@ def test_a_small_study_starts_no_worker_unless_it_proves_slow(tmp_path, monkeypa
     pd.testing.assert_frame_equal(edgesim.run(scenario).tasks, here.tasks)
     assert len(set(runs_started()) - {os.getpid()}) in (1, 2), "the workers serve every batch"
     assert os.getpid() not in runs_started()
+
+
+def test_workers_are_deaf_to_ctrl_c_from_their_start():
+    with open_workers(2) as workers:
+        [(_, blocked)] = workers.map_unordered(lambda _: signal.pthread_sigmask(signal.SIG_BLOCK, ()), [None])
+    assert signal.SIGINT in blocked
+    assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, ())
 
 
 def test_a_class_that_cannot_be_sent_runs_here_unless_workers_were_asked_for(tmp_path, monkeypatch):

@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from builders import columns, scenario, simulate
+from edgesim.policies.dqn.agents import HFLDQN, PairDQN
 
 import edgesim
 from edgesim.learning.model import load_model
-from edgesim.policies.dqn.agents import HFLDQN, PairDQN
 from edgesim.randomness import stream
 
 SHORT = {"agents": 2, "episodes": 16, "rounds": 2, "tasks": 200, "validation_runs": 8, "validation_tasks": 200}

@@ -3,14 +3,14 @@
 import numpy as np
 import pytest
 from builders import scenario, simulate
-
-import edgesim
 from edgesim.policies.dqn.agents import HFLDQN, PairDQN
 from edgesim.policies.dqn.features import CONTEXT, LEFT, PAIR, TOP, WIDTH
 from edgesim.policies.dqn.learner import Actor, Learner, Transition
 from edgesim.policies.dqn.outlook import Outlook
 from edgesim.policies.dqn.rewards import paper_reward, weighted_delay_ms
 from edgesim.policies.dqn.tensors import q_values
+
+import edgesim
 
 NETWORK = PairDQN.gateway_network
 

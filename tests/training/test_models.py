@@ -8,9 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from edgesim.policies.dqn.agents import HDQN, HFLDQN, PairDQN
 
 import edgesim
-from edgesim.policies.dqn.agents import HDQN, HFLDQN, PairDQN
 
 
 @pytest.fixture

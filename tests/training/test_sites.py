@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from builders import run_figures, scenario, simulate
-
 from edgesim.policies.classical import LeastQueue
+
 from edgesim.randomness import stream
 from edgesim.scenario.system import build_system
 from edgesim.scenario.training import Drawn

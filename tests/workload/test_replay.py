@@ -50,9 +50,9 @@ def test_refused_before_any_run(tmp_path, content, options, expected):
     assert expected in refusal(read_traces, [scenario])
 
 
-def test_failures_from_1970_to_an_epoch_arrival_are_refused(tmp_path):
+def test_endless_failures_over_a_long_trace_are_refused(tmp_path):
     failing = {"node_types": {"basic": {"speed_ghz": 1, "cpu": 1, "mtbf_ms": 900, "repair_ms": 100}}}
-    scenario = trace_scenario(tmp_path, "arrival_ms,mcycles\n1700000000000,1\n", failing)
+    scenario = trace_scenario(tmp_path, "arrival_ms,mcycles\n0,1\n1700000000000,1\n", failing)
     assert "node_types.basic.mtbf_ms: nodes would fail 1.7e+09 times" in refusal(read_traces, [scenario])
 
 
