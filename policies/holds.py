@@ -21,6 +21,10 @@ class Holds:
     def __len__(self) -> int:
         return len(self._held)
 
+    def rivals(self, task: Task, plan: ClusterPlan) -> int:
+        """How many other tasks were last held for that cluster."""
+        return sum([hold[1] is plan for number, hold in self._held.items() if number != task.id])
+
     def is_open(self, estimate: Estimate) -> bool:
         plans = self._plans
         return estimate[1] <= self._patience * plans.demand.unit_ms and estimate[5] not in plans.opens_in_ms

@@ -103,12 +103,12 @@ class TwoLevelDQN(LearningPolicy):
         if isinstance(place, Gateway):
             rows = outlook.at_gateway(network.tasks)
         else:
-            rows = outlook.at_cluster(place, network.tasks, network.alike)
+            rows = outlook.at_cluster(place, network.tasks)
         if not rows:
             return outlook.wait(place)
         if len(rows) == 1 and len(rows[0].choices) == 1 and not rows[0].hold:
             return self._take(place, rows, actor, None, 0)
-        state = network.encode(outlook, rows, network.level)
+        state = network.encode(outlook, rows)
         if actor.epsilon and self.rng.random() < actor.epsilon:
             return self._take(place, rows, actor, state, self._any_action(rows, network))
         self._question = Question(actor, state, rows)
@@ -121,10 +121,12 @@ class TwoLevelDQN(LearningPolicy):
         return self._outlook
 
     def _any_action(self, rows: list[Row], network: Network) -> int:
-        actions = [network.wait] if rows[0].hold else []
-        for line, row in enumerate(rows):
-            actions += range(line * network.targets, line * network.targets + min(len(row.choices), network.targets))
-        return actions[self.rng.integers(len(actions))]
+        """Any can come up, but most often those that could be the best: waiting, and the first rows and targets."""
+        if rows[0].hold and self.rng.random() < 0.4:
+            return network.wait
+        line, target = (self.rng.geometric(chance) - 1 for chance in (0.7, 0.45))
+        line %= len(rows)
+        return int(line * network.targets + target % min(len(rows[line].choices), network.targets))
 
     def _take(self, place: Gateway | Cluster, rows: list[Row], actor: Actor, state: bytes | None, action: int) -> Pick:
         outlook, ledger, network = self._outlook, self.ledger, actor.network

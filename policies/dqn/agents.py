@@ -5,7 +5,6 @@ from pathlib import Path
 from edgesim import Lesson
 
 from .acting import TwoLevelDQN
-from .features import GATEWAY, NODE
 from .networks import Vector, cnn, pair_network
 from .practice import Practice
 
@@ -15,7 +14,7 @@ MODELS = Path(__file__).parent / "models"
 class HFLDQN(TwoLevelDQN):
     """The paper's federated agent: several HDQNs, trained apart and merged after each round."""
 
-    gateway_network, node_network = cnn(GATEWAY), cnn(NODE)
+    gateway_network, node_network = cnn("gateway"), cnn("node")
     shipped_model = MODELS / "hfl-dqn"
 
     @classmethod
@@ -33,7 +32,7 @@ class HDQN(HFLDQN):
 class PairDQN(TwoLevelDQN):
     """Our federated agent for systems of any size: it learns a correction to each pair's estimated cost."""
 
-    gateway_network, node_network = pair_network(GATEWAY), pair_network(NODE)
+    gateway_network, node_network = pair_network("gateway"), pair_network("node")
     shipped_model = MODELS / "pair-dqn"
 
     @classmethod

@@ -5,32 +5,23 @@ A change to what any of them means needs a new `VERSION`.
 
 import math
 from struct import Struct
-from typing import NamedTuple
 
 from edgesim import Cluster, Task
 
 from .outlook import Choice, Outlook, Row
 
 VERSION = "1"
-CONTEXT, PAIR = 10, 14
+CONTEXT, PAIR = 12, 14
 """How many features describe the system, and a task in a place."""
 
 # The CNN's matrix: tasks down, each one's targets across from the cheapest, and features along the top and left.
-TARGETS, TOP, LEFT = 16, 4, 6
-WIDTH = LEFT + TARGETS
+TASKS, TARGETS, TOP, LEFT = 4, 16, 5, 6
+HEIGHT, WIDTH = 10, LEFT + TARGETS
+"""Table 2's layers need ten rows."""
 # The pair network's input: the context, then a task's cheapest options, then the place that it could wait for.
 SHORTLIST = 5
 
-
-class Level(NamedTuple):
-    name: str
-    tasks: int
-    """How many the CNN is shown."""
-    height: int
-
-
-GATEWAY, NODE = Level("gateway", 10, 14), Level("node", 5, 10)
-_pack_matrix = {level: Struct(f"{level.height * WIDTH}f").pack for level in (GATEWAY, NODE)}
+_pack_matrix = Struct(f"{HEIGHT * WIDTH}f").pack
 _pack_pairs = Struct(f"{CONTEXT + (SHORTLIST + 1) * PAIR}f").pack
 _NO_PAIR = [0.0] * PAIR
 
@@ -43,17 +34,21 @@ def scale_ms(row: Row, outlook: Outlook) -> float:
 def context(outlook: Outlook, row: Row, scale: float) -> list[float]:
     gateway, demand = outlook.gateway, outlook.demand
     queued, backlog, load = gateway.queue_length, gateway.backlog_size, max(demand.load)
+    task, age_ms, offers = row.task, gateway.now_ms - row.task.arrival_ms, demand.offers(row.task)
+    rivals = outlook.holds.rivals(task, row.hold[6][5]) if row.hold and row.hold[6] else 0
     return [
         queued / (queued + 4),
         backlog / (backlog + 10),
         len(outlook.plans.opens_in_ms) / len(gateway.clusters),
         load / (load + 1),
         demand.unit_ms / 2 / scale,
-        demand.offers(row.task)[0][0] / scale,
-        1 / len(demand.offers(row.task)),
+        offers[0][0] / scale,
+        1 / len(offers),
         gateway.decision_ms / (gateway.decision_ms + demand.unit_ms / 8),
         1 - 1 / outlook.plans.transfer_weight,
         1 / len(row.choices),
+        age_ms / (age_ms + scale),
+        rivals / 4,
     ]
 
 
@@ -93,7 +88,7 @@ def _trouble(cluster: Cluster, outlook: Outlook, scale: float) -> float:
     return share_down + cluster.link_wait_ms / scale if cluster.shares_link else share_down
 
 
-def pairs(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
+def pairs(outlook: Outlook, rows: list[Row]) -> bytes:
     row = rows[0]
     scale = scale_ms(row, outlook)
     cells = context(outlook, row, scale)
@@ -104,14 +99,14 @@ def pairs(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
     return _pack_pairs(*cells)
 
 
-def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
+def matrix(outlook: Outlook, rows: list[Row]) -> bytes:
     """The corner has the context and the place that the first task could wait for; the top, that task's options.
 
     A pair's cell is 1 at its task's least cost, falls as it costs more, and is 0 where there is no such option.
     """
     first, demand, now_ms, per_ms = rows[0], outlook.demand, outlook.gateway.now_ms, outlook.traffic.per_ms
     scale = scale_ms(first, outlook)
-    cells = [0.0] * (level.height * WIDTH)
+    cells = [0.0] * (HEIGHT * WIDTH)
     corner = context(outlook, first, scale)
     if first.hold:
         corner += reversed(pair(outlook, first, first.hold, scale))
@@ -125,6 +120,7 @@ def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
         cells[column + WIDTH] = 8 * offer[2] * offer[1] / scale * taken_ms[offer[3]] * per_ms
         cells[column + 2 * WIDTH] = 2 * (wait_ms + transfer_ms) / scale * taken_ms[-1] * per_ms
         cells[column + 3 * WIDTH] = queued / (queued + 3)
+        cells[column + 4 * WIDTH] = 2 * wait_ms / scale
     at = TOP * WIDTH
     for task, choices, hold, least_ms in rows:
         scale = least_ms + demand.unit_ms / 2
@@ -140,4 +136,4 @@ def matrix(outlook: Outlook, rows: list[Row], level: Level) -> bytes:
         ] + [scale / (scale + 3 * (choice[0] - least_ms)) + 1e-6 for choice in choices[:TARGETS]]
         cells[at : at + len(line)] = line
         at += WIDTH
-    return _pack_matrix[level](*cells)
+    return _pack_matrix(*cells)

@@ -7,6 +7,7 @@ import numpy as np
 
 from edgesim import Model, Training
 
+from .forward import q_values
 from .networks import Network, Vector
 
 UPDATES_AT_ONCE = 8
@@ -22,14 +23,12 @@ class Transition(NamedTuple):
 
 class Actor:
     def __init__(self, network: Network, vector: Vector) -> None:
-        from . import compiled
-
-        self.network, self._compiled = network, compiled
-        self.vector: Any = compiled.tensor(vector)
-        self.epsilon = 0.0
+        self.network, self.epsilon = network, 0.0
+        self._layers = network.layers(vector)
 
     def best_actions(self, states: list[bytes]) -> list[int]:
-        return self._compiled.best_actions(self.network, self.vector, states)
+        batch = np.frombuffer(b"".join(states), "f").reshape(len(states), -1)
+        return q_values(self.network, self._layers, batch).argmax(1).tolist()  # type: ignore[no-any-return]
 
 
 @lru_cache(maxsize=16)
@@ -47,8 +46,8 @@ class Learner(Actor):
         """The loss and mean Q-value of recent updates."""
         self._settings, self._rng = settings, rng
         self._replay: list[Transition] = []
-        self._target = self._anchor = self.vector
-        self._adam = [self._compiled.tensor(zeros) for zeros in (vector * 0, vector * 0, np.zeros((), "f"))]
+        self.vector = self._target = self._anchor = vector
+        self._adam = [vector * 0, vector * 0, np.zeros((), "f")]
         self._updates = 0
         self._average = vector.copy()
 
@@ -61,6 +60,8 @@ class Learner(Actor):
 
     def learn(self) -> None:
         """Make the updates that the transitions so far have earned."""
+        from .updates import trainer
+
         settings = self._settings
         count = min(UPDATES_AT_ONCE, settings.target_sync)
         proximal = settings.proximal if settings.aggregation == "fedprox" else 0.0
@@ -68,15 +69,17 @@ class Learner(Actor):
             np.array(number, "f") for number in (self.learning_rate, settings.discount, proximal, settings.guidance)
         ]
         while (self._updates + count) * settings.picks_per_update <= self.transitions:
-            train = self._compiled.trainer(self.network, settings.discount > 0)
+            train = trainer(self.network, settings.discount > 0)
             state, fixed = (self.vector, *self._adam), (self._target, self._anchor, *numbers)
-            (self.vector, *self._adam), figures = train(state, self._sample(count), fixed)
+            (vector, *self._adam), figures = train(state, self._sample(count), fixed)
+            self.vector = vector.numpy()
             self.figures.append(figures.numpy())
             self._updates += count
             if self._updates % settings.target_sync < count:
                 self._target = self.vector
             # Weighted towards the later ones, which know more.
-            self._average += (self.vector.numpy() - self._average) * np.float32(3 / (self._updates / count + 2))
+            self._average += (self.vector - self._average) * np.float32(3 / (self._updates / count + 2))
+        self._layers = self.network.layers(self.vector)
 
     def _sample(self, count: int) -> tuple[Any, ...]:
         shape = count, self._settings.batch_size

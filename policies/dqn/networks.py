@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from edgesim import Model
 
 from . import features
-from .features import CONTEXT, PAIR, SHORTLIST, TARGETS, WIDTH, Level
+from .features import CONTEXT, HEIGHT, PAIR, SHORTLIST, TARGETS, TASKS, WIDTH
 from .outlook import Outlook, Row
 
 Vector = NDArray[np.float32]
@@ -24,13 +24,11 @@ class Network:
     """Output `row * targets + k` is a task's k-th cheapest option, and the last one is to wait."""
 
     kind: str
-    level: Level
-    encode: Callable[[Outlook, list[Row], Level], bytes]
+    level: str
+    encode: Callable[[Outlook, list[Row]], bytes]
     inputs: int
     tasks: int
     targets: int
-    alike: int
-    """How many nodes of one type it is shown."""
     shapes: dict[str, tuple[int, ...]]
 
     @property
@@ -44,16 +42,19 @@ class Network:
             weights[name] = rng.normal(0, spread, shape).astype(np.float32)
         if self.kind == "cnn":
             weights["out.bias"] += UNTRIED
-        return {f"{self.level.name}.{name}": array for name, array in weights.items()}
+        return {f"{self.level}.{name}": array for name, array in weights.items()}
 
     def vector(self, model: Model) -> Vector:
         """Its weights end to end, which is how they are used and trained."""
-        return np.concatenate([model.weights[f"{self.level.name}.{name}"].ravel() for name in self.shapes], dtype="f")
+        return np.concatenate([model.weights[f"{self.level}.{name}"].ravel() for name in self.shapes], dtype="f")
+
+    def layers(self, vector: Vector) -> dict[str, Vector]:
+        parts = np.split(vector, np.cumsum([math.prod(shape) for shape in self.shapes.values()])[:-1])
+        return {name: part.reshape(shape) for (name, shape), part in zip(self.shapes.items(), parts, strict=True)}
 
     def named(self, vector: Vector) -> dict[str, Vector]:
-        parts = np.split(vector, np.cumsum([math.prod(shape) for shape in self.shapes.values()])[:-1])
-        pairs = zip(self.shapes.items(), parts, strict=True)
-        return {f"{self.level.name}.{name}": part.reshape(shape) for (name, shape), part in pairs}
+        """As a model stores them."""
+        return {f"{self.level}.{name}": array for name, array in self.layers(vector).items()}
 
 
 def _layers(**kernels: tuple[int, ...]) -> dict[str, tuple[int, ...]]:
@@ -64,25 +65,21 @@ def _layers(**kernels: tuple[int, ...]) -> dict[str, tuple[int, ...]]:
     }
 
 
-def cnn(level: Level) -> Network:
+def cnn(level: str) -> Network:
     """The paper's Table 2."""
-    height, width = (((side - 2) // 2 - 2) // 2 for side in (level.height, WIDTH))
+    height, width = (((side - 2) // 2 - 2) // 2 for side in (HEIGHT, WIDTH))
     shapes = _layers(
         conv1=(3, 3, 1, 16),
         conv2=(3, 3, 16, 32),
         dense=(height * width * 32, 256),
-        out=(256, level.tasks * TARGETS + 1),
+        out=(256, TASKS * TARGETS + 1),
     )
-    return Network("cnn", level, features.matrix, level.height * WIDTH, level.tasks, TARGETS, TARGETS, shapes)
+    return Network("cnn", level, features.matrix, HEIGHT * WIDTH, TASKS, TARGETS, shapes)
 
 
-def pair_network(level: Level) -> Network:
+def pair_network(level: str) -> Network:
     """Scores each of one task's places from that pair's features and a summary of the rest."""
     shapes = _layers(
-        summary=(CONTEXT + PAIR, HIDDEN),
-        pair=(CONTEXT + PAIR + 1, HIDDEN),
-        joint=(HIDDEN, HIDDEN),
-        out_value=(HIDDEN, 1),
-        out_correction=(HIDDEN, 1),
-    )
-    return Network("pairs", level, features.pairs, CONTEXT + (SHORTLIST + 1) * PAIR, 1, SHORTLIST, 1, shapes)
+        context=(CONTEXT, HIDDEN), pair=(PAIR, HIDDEN), joint=(HIDDEN, HIDDEN), out_value=(HIDDEN, 1)
+    ) | {"summary.kernel": (PAIR, HIDDEN), "out_correction.kernel": (HIDDEN, 1)}
+    return Network("pairs", level, features.pairs, CONTEXT + (SHORTLIST + 1) * PAIR, 1, SHORTLIST, shapes)

@@ -1,5 +1,6 @@
 """What an agent has to decide in one run: the tasks that need a pick, and what each place would cost them."""
 
+import math
 from collections.abc import Sequence
 from itertools import islice
 from operator import itemgetter
@@ -45,6 +46,8 @@ class Outlook:
         self.traffic = Traffic(gateway, self.demand)
         self.holds = Holds(self.plans, PATIENCE)
         self._tasks: Sequence[Task] = ()
+        self._rows: dict[int, Row] = {}
+        """At the gateway. A hold changes no other task's row, so these last until time passes or a task is placed."""
         self._passed: set[int] = set()
         """The tasks left waiting in a cluster at this instant."""
         self._passed_ms = 0.0
@@ -52,15 +55,19 @@ class Outlook:
     def at_gateway(self, most: int) -> list[Row]:
         """The tasks that are not held, smallest first. If one must go, all of them, the least loss first."""
         gateway = self.gateway
-        self.plans.look()
+        if self.plans.now_ms != gateway.now_ms or not self._rows:
+            self._rows = {}
+            self.plans.look()
         self._tasks = tasks = smallest_first(gateway.queue, gateway.clusters_for)
-        rows = [self._gateway_row(task, may_hold=True) for task in islice(self.holds.not_held(tasks), most)]
+        known = self._rows.get
+        rows = [known(task.id) or self._gateway_row(task) for task in islice(self.holds.not_held(tasks), most)]
         if rows or not must_send(gateway):
             return rows
-        rows = [self._gateway_row(task, may_hold=False) for task in tasks]
-        return sorted(rows, key=lambda row: row.choices[0][0] - row.least_ms)[:most]
+        rows = [known(task.id) or self._gateway_row(task) for task in tasks]
+        rows.sort(key=lambda row: row.choices[0][0] - row.least_ms)
+        return [Row(task, choices, None, least_ms) for task, choices, _, least_ms in rows[:most]]
 
-    def _gateway_row(self, task: Task, may_hold: bool) -> Row:
+    def _gateway_row(self, task: Task) -> Row:
         full, patience_ms = self.plans.opens_in_ms, PATIENCE * self.demand.unit_ms
         choices: list[Choice] = []
         hold: Choice | None = None
@@ -78,29 +85,29 @@ class Outlook:
                 hold = choice
         choices.sort(key=_cost)
         least_ms = choices[0][0] if hold is None or choices[0][0] < hold[0] else hold[0]
-        return Row(task, choices, hold if may_hold and hold and hold[1] < 1e300 else None, least_ms)
+        row = self._rows[task.id] = Row(task, choices, hold if hold and hold[1] < math.inf else None, least_ms)
+        return row
 
-    def at_cluster(self, cluster: Cluster, most: int, alike: int) -> list[Row]:
-        """The tasks that fit now, smallest first, each with up to `alike` nodes of a type."""
+    def at_cluster(self, cluster: Cluster, most: int) -> list[Row]:
+        """The tasks that fit now, smallest first, each with one node of each type."""
         if self._passed and self._passed_ms != cluster.now_ms:
             self._passed.clear()
         tasks = [task for task in smallest_first(cluster.queue, cluster.nodes_for) if task.id not in self._passed]
-        return [self._cluster_row(task, cluster, alike) for task in tasks[:most]]
+        return [self._cluster_row(task, cluster) for task in tasks[:most]]
 
-    def _cluster_row(self, task: Task, cluster: Cluster, alike: int) -> Row:
+    def _cluster_row(self, task: Task, cluster: Cluster) -> Row:
         fitting, types = cluster.nodes_for(task), self.demand.types
         booking = self.plans.clusters[cluster.index].bookings.get(task.id)
-        if booking and booking[1] is not fitting[0] and booking[1] in fitting:
-            fitting.remove(booking[1])
-            fitting.insert(0, booking[1])
+        by_type = {node.type: node for node in reversed(fitting)}
+        if booking and booking[1] in fitting:
+            by_type[booking[1].type] = booking[1]
         choices: list[Choice] = []
         hold: Choice | None = None
         for offer in self.demand.offers(task):
             name = types[offer[3]].type
-            nodes = [node for node in fitting if node.type == name]
-            if nodes:
+            if node := by_type.get(name):
                 cost_ms = offer[0] if task.deadline_ms is None else offer[0] + self.penalty_ms(task, offer[1])
-                choices += [(cost_ms, 0.0, 0.0, offer, node, cluster, None) for node in nodes[:alike]]
+                choices.append((cost_ms, 0.0, 0.0, offer, node, cluster, None))
             elif not choices:
                 for node in cluster.nodes:
                     if node.type == name and node.up:
@@ -119,6 +126,7 @@ class Outlook:
 
     def place(self, task: Task, choice: Choice) -> Pick:
         _, wait_ms, transfer_ms, offer, node, cluster, estimate = choice
+        self._rows.clear()
         if estimate:
             self.traffic.sent(cluster.index, offer, wait_ms + transfer_ms, self.plans.now_ms)
             self.holds.send(task, estimate)
@@ -138,4 +146,5 @@ class Outlook:
 
     def wait(self, place: Gateway | Cluster) -> Pick:
         """The pick when there are no rows."""
+        self._rows.clear()
         return self.holds.wait(self._tasks) if place is self.gateway else None

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from builders import scenario, simulate
 from edgesim.policies.dqn.agents import HFLDQN, PairDQN
-from edgesim.policies.dqn.features import CONTEXT, LEFT, PAIR, TOP, WIDTH
+from edgesim.policies.dqn.features import CONTEXT, HEIGHT, LEFT, PAIR, TOP, WIDTH
+from edgesim.policies.dqn.forward import q_values
 from edgesim.policies.dqn.learner import Actor, Learner, Transition
 from edgesim.policies.dqn.outlook import Outlook
 from edgesim.policies.dqn.rewards import paper_reward, weighted_delay_ms
-from edgesim.policies.dqn.tensors import q_values
+from edgesim.policies.dqn.updates import values_of
 
 import edgesim
 
@@ -39,13 +40,13 @@ def learned(transitions, repeats, **settings):
 def test_the_cnn_has_the_layers_of_table_2_and_the_actions_of_eq_8():
     shapes = HFLDQN.gateway_network.shapes
     assert (shapes["conv1.kernel"], shapes["conv2.kernel"]) == ((3, 3, 1, 16), (3, 3, 16, 32))
-    assert shapes["out.kernel"] == (256, 16 * 10 + 1)
+    assert shapes["out.kernel"] == (256, 16 * 4 + 1)
 
 
 def test_q_values_settle_on_the_bellman_equation_over_valid_actions_only():
     a, b = state(0, options=2), state(1, options=1)
     learner = learned([(a, 0, -1.0, b), (a, 1, -0.5, a), (b, 0, -2.0, b)], 200, discount=0.5)
-    values = q_values(NETWORK, learner.vector, np.stack([a, b])).numpy()
+    values = q_values(NETWORK, NETWORK.layers(learner.vector), np.stack([a, b]))
     assert [*values[0, :2], values[1, 0]] == pytest.approx([-1 - 0.5 * 4, -0.5 / 0.5, -2 / 0.5], abs=0.1)
 
 
@@ -60,13 +61,23 @@ def test_fedprox_keeps_the_weights_nearer_to_the_merged_ones():
 def test_the_cnn_picks_only_options_whatever_its_weights_and_its_company():
     network, rng = HFLDQN.gateway_network, np.random.default_rng(1)
     actor = Actor(network, rng.normal(0, 0.1, first_vector(HFLDQN, network).shape).astype("f"))
-    matrices = rng.random((40, network.level.height, WIDTH)).astype("f")
-    matrices[:, TOP:, LEFT - 1 :] *= rng.random((40, network.tasks, network.targets + 1)) < 0.1
+    matrices = rng.random((40, HEIGHT, WIDTH)).astype("f")
+    matrices[:, TOP:-1, LEFT - 1 :] *= rng.random((40, network.tasks, network.targets + 1)) < 0.1
     states = [matrix.tobytes() for matrix in matrices]
     actions = actor.best_actions(states)
     for matrix, action in zip(matrices, actions, strict=True):
-        assert [*matrix[TOP:, LEFT:].ravel(), matrix[TOP, LEFT - 1]][action] > 0
+        assert [*matrix[TOP:-1, LEFT:].ravel(), matrix[TOP, LEFT - 1]][action] > 0
     assert actions == [actor.best_actions([one])[0] for one in states]
+
+
+@pytest.mark.parametrize("policy", [HFLDQN, PairDQN])
+def test_acting_gives_the_values_that_tensorflow_trains_and_to_the_bit_in_any_company(policy):
+    network, rng = policy.gateway_network, np.random.default_rng(2)
+    vector = rng.normal(0, 0.1, first_vector(policy, network).shape).astype("f")
+    states = rng.normal(0, 2, (31, network.inputs)).astype("f")
+    values = q_values(network, network.layers(vector), states)
+    assert values == pytest.approx(values_of(network, vector, states).numpy(), abs=1e-4)
+    assert np.array_equal(values, [q_values(network, network.layers(vector), one[None])[0] for one in states])
 
 
 @pytest.mark.parametrize(("tasks", "reward"), [(1, -0.5), (10, -0.05)])

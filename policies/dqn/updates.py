@@ -1,41 +1,37 @@
-"""Acting and learning as pure compiled functions, on the CPU: the networks are too small to gain from a GPU."""
+"""Learning as pure compiled functions, on the CPU: the networks are too small to gain from a GPU."""
 
+import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from .networks import Network, Vector
+from .forward import MASKED, Library, Tensor, estimates, q_values
+from .networks import Network
 from .quiet_tensorflow import tf
-from .tensors import MASKED, Tensor, estimates, q_values
 
-BATCH = 32
-"""States are always padded to this many, so that the company a run keeps cannot change its picks."""
-
-
-def tensor(vector: Vector) -> Tensor:
-    with tf.device("CPU"):
-        return tf.constant(vector)
-
-
-@cache
-def _greedy(network: Network, size: int) -> Callable[..., Any]:
-    def act(vector: Tensor, states: Tensor) -> Tensor:
-        with tf.device("CPU"):
-            states = tf.reshape(tf.io.decode_raw(states, tf.float32), (BATCH, network.inputs))
-            return tf.argmax(q_values(network, vector, states), 1)
-
-    function = tf.function(act, autograph=False)
-    return function.get_concrete_function(tf.TensorSpec([size]), tf.TensorSpec([], tf.string))  # type: ignore[no-any-return]
+DROPOUT = 0.2
+TENSORFLOW = Library(
+    lambda inputs, kernel: tf.tensordot(inputs, kernel, 1),
+    lambda tensor, positions: tf.gather(tensor, positions, axis=1),
+    tf.reshape,
+    tf.clip_by_value,
+    tf.nn.relu,
+    tf.where,
+    tf.reduce_max,
+    lambda pictures, kernel: tf.nn.max_pool2d(tf.nn.conv2d(pictures, kernel, 1, "VALID"), 2, 2, "VALID"),
+)
 
 
-def best_actions(network: Network, vector: Tensor, states: Sequence[bytes]) -> list[int]:
-    act, actions = _greedy(network, vector.shape[0]), []
-    for first in range(0, len(states), BATCH):
-        batch = b"".join(states[first : first + BATCH]).ljust(BATCH * network.inputs * 4, b"\0")
-        actions += act(vector, tf.constant(batch)).numpy().tolist()
-    return actions[: len(states)]
+def values_of(network: Network, vector: Tensor, states: Tensor, dropout_seed: Tensor | None = None) -> Tensor:
+    def dropout(layer: Tensor, number: int) -> Tensor:
+        return tf.nn.experimental.stateless_dropout(layer, DROPOUT, dropout_seed + tf.constant([0, number]))
+
+    parts = tf.split(vector, [math.prod(shape) for shape in network.shapes.values()])
+    weights = {name: tf.reshape(part, shape) for (name, shape), part in zip(network.shapes.items(), parts, strict=True)}
+    library = TENSORFLOW if dropout_seed is None else TENSORFLOW._replace(dropout=dropout)
+    return q_values(network, weights, states, library)
 
 
 @cache
@@ -47,16 +43,16 @@ def trainer(network: Network, bootstraps: bool) -> Callable[..., Any]:
         states, actions, rewards, next_states, seed = batch
         target, anchor, rate, discount, proximal, guidance = fixed
         if bootstraps:
-            next_actions = tf.argmax(q_values(network, vector, next_states), 1)
-            rewards += discount * tf.gather(q_values(network, target, next_states), next_actions, batch_dims=1)
+            next_actions = tf.argmax(values_of(network, vector, next_states), 1)
+            rewards += discount * tf.gather(values_of(network, target, next_states), next_actions, batch_dims=1)
         with tf.GradientTape() as tape:
             tape.watch(vector)
-            values = q_values(network, vector, states, seed)
+            values = values_of(network, vector, states, seed)
             taken, valid = tf.one_hot(actions, network.wait + 1), tf.cast(values > MASKED, tf.float32)
             chosen = tf.reduce_sum(values * taken, 1)
             loss = tf.reduce_mean(tf.square(chosen - rewards))
             # Most actions are hardly ever tried. Short of evidence, they should differ as their estimates do.
-            beyond = valid * (values - estimates(network, states))
+            beyond = valid * (values - estimates(network, states, TENSORFLOW))
             gaps = valid * (beyond - tf.stop_gradient(tf.reduce_sum(beyond * taken, 1, keepdims=True)))
             guided = loss + guidance * tf.reduce_mean(
                 tf.reduce_sum(gaps**2, 1) * tf.math.rsqrt(tf.reduce_sum(valid, 1))
