@@ -33,3 +33,7 @@ policies: [least-queue, sjf, earliest-finish, edf]
 # On its best node, with no wait, every task would be in time.
 sweep:
   workload.rate_per_s: [1500, 2000, 2500]
+
+# For `edgesim train deadlines --policy pair-dqn --out DIR`: a miss costs as much as 3 typical execution times of delay.
+training:
+  weights: {missed_deadline: 3}

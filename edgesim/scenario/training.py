@@ -62,7 +62,7 @@ class RewardWeights(Section):
     """What a unit of money costs, in ms of delay."""
     scarcity: NonNegative = 3
     """Shaping: the price on nodes that large tasks need, as in `earliest-finish`."""
-    hindrance: NonNegative = 1
+    hindrance: NonNegative = 1.5
     """Shaping: on the delay that a task causes to others by holding a node or a place in a queue."""
 
 
@@ -97,19 +97,19 @@ class Training(Section):
     """Adam's, at the start. It falls to a tenth by the end."""
     batch_size: Annotated[Count, Field(le=4096)] = 32
     """Transitions in an update."""
-    picks_per_update: Count = 8
+    picks_per_update: Count = 16
     """How many new transitions lead to one update."""
     replay_size: Count = 50_000
     """The most transitions that a network's buffer keeps. They never leave their agent or their round."""
     discount: Annotated[Share, Field(lt=1)] = 0.2
     """On the value of the next pick."""
-    guidance: NonNegative = 0.1
+    guidance: NonNegative = 0.05
     """How strongly the actions not taken are drawn to their estimated costs. 0 is the plain DQN loss."""
     target_sync: Count = 32
     """Updates between copies to the target network."""
     epsilon: Share = 0.99
     """The first chance of a random action. It falls to `final_epsilon` over the first quarter of the episodes."""
-    final_epsilon: Share = 0.03
+    final_epsilon: Share = 0.1
     """The chance of a random action from then on."""
     pretraining: Annotated[Share, Field(lt=1)] = 0.1
     """The share of episodes in which `hdqn` and `hfl-dqn` train only the node agent."""

@@ -17,7 +17,7 @@ Place = tuple[int, int]
 """A cluster's position, and a type's number or `QUEUE`."""
 QUEUE = -1
 GLOBAL_QUEUE = (-1, QUEUE)
-MOST_UNITS = 8
+MOST_UNITS = 1
 """The most time in front of the global queue that counts, in typical execution times."""
 
 

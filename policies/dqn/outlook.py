@@ -96,19 +96,25 @@ class Outlook:
         return [self._cluster_row(task, cluster) for task in tasks[:most]]
 
     def _cluster_row(self, task: Task, cluster: Cluster) -> Row:
-        fitting, types = cluster.nodes_for(task), self.demand.types
+        fitting, types, offers = cluster.nodes_for(task), self.demand.types, self.demand.offers(task)
+        by_type, planned_ms = {node.type: node for node in reversed(fitting)}, 0.0
         booking = self.plans.clusters[cluster.index].bookings.get(task.id)
-        by_type = {node.type: node for node in reversed(fitting)}
         if booking and booking[1] in fitting:
             by_type[booking[1].type] = booking[1]
+            if booking[0] == cluster.now_ms:
+                kind = self.demand.number_of[booking[1].type]
+                planned_ms = next(offer[0] for offer in offers if offer[3] == kind)
         choices: list[Choice] = []
         hold: Choice | None = None
-        for offer in self.demand.offers(task):
+        for offer in offers:
             name = types[offer[3]].type
             if node := by_type.get(name):
-                cost_ms = offer[0] if task.deadline_ms is None else offer[0] + self.penalty_ms(task, offer[1])
+                # A node that is cheaper than the planned one is promised to another task, which would lose as much.
+                cost_ms = offer[0] if offer[0] >= planned_ms else 2 * planned_ms - offer[0]
+                if task.deadline_ms is not None:
+                    cost_ms += self.penalty_ms(task, offer[1])
                 choices.append((cost_ms, 0.0, 0.0, offer, node, cluster, None))
-            elif not choices:
+            elif not (choices or planned_ms):
                 for node in cluster.nodes:
                     if node.type == name and node.up:
                         wait_ms = wait_for(node, task, cluster.now_ms)

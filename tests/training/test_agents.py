@@ -13,14 +13,14 @@ SHORT = {"agents": 2, "episodes": 16, "rounds": 2, "tasks": 200, "validation_run
 
 
 def trap(**training):
-    """The fast node looks best, and loses half of what it starts. Only experience can show that."""
+    """The fast node looks best, and loses most of what it starts. Only experience can show that."""
     node_types = {
         "sound": {"speed_ghz": 1, "cpu": 16},
         "flaky": {"speed_ghz": 1.3, "cpu": 16, "mtbf_ms": {"exponential": 8}, "repair_ms": 0.1},
     }
     return scenario(
         node_types=node_types,
-        clusters={"near": {"nodes": {"flaky": 1}}, "far": {"latency_ms": 1, "nodes": {"sound": 1}}},
+        clusters={"near": {"nodes": {"flaky": 2}}, "far": {"latency_ms": 1, "nodes": {"sound": 1}}},
         workload={
             "tasks": 200,
             "rate_per_s": 200,

@@ -45,7 +45,7 @@ def test_the_cnn_has_the_layers_of_table_2_and_the_actions_of_eq_8():
 
 def test_q_values_settle_on_the_bellman_equation_over_valid_actions_only():
     a, b = state(0, options=2), state(1, options=1)
-    learner = learned([(a, 0, -1.0, b), (a, 1, -0.5, a), (b, 0, -2.0, b)], 200, discount=0.5)
+    learner = learned([(a, 0, -1.0, b), (a, 1, -0.5, a), (b, 0, -2.0, b)], 200, discount=0.5, guidance=0)
     values = q_values(NETWORK, NETWORK.layers(learner.vector), np.stack([a, b]))
     assert [*values[0, :2], values[1, 0]] == pytest.approx([-1 - 0.5 * 4, -0.5 / 0.5, -2 / 0.5], abs=0.1)
 
