@@ -25,8 +25,10 @@ studies: .venv/has-edgesim
 	$(BIN)/python -m benchmarks.studies.federation
 
 models: .venv/has-edgesim
+	$(BIN)/edgesim train shipped --policy hdqn --out outputs/models/hdqn
+	$(BIN)/edgesim train shipped --policy hfl-dqn --out outputs/models/hfl-dqn
+	$(BIN)/edgesim train shipped --policy pair-dqn --set training.batch_size=128 --out outputs/models/pair-dqn
 	for policy in hdqn hfl-dqn pair-dqn; do \
-		$(BIN)/edgesim train shipped --policy $$policy --out outputs/models/$$policy || exit 1; \
 		cp outputs/models/$$policy/model.json outputs/models/$$policy/weights.npz policies/dqn/models/$$policy; \
 	done
 

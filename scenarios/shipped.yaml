@@ -20,8 +20,11 @@ policies: [least-queue, hdqn, hfl-dqn, pair-dqn]
 training:
   environments: {clusters: [2, 16], nodes: [2, 16], load: [0.6, 1.15]}
   agents: 4
-  episodes: 96
-  tasks: 750
+  episodes: 192
+  tasks: 600
   rounds: 6
-  validation_runs: 32
-  validation_tasks: 1500
+  epsilon: 0.3
+  guidance: 0.25   # rewards from unlike systems are noisy, so the estimates count for more
+  weights: {scarcity: 2.5, hindrance: 1.75}
+  validation_runs: 48
+  validation_tasks: 1000

@@ -101,10 +101,10 @@ class Training(Section):
     """How many new transitions lead to one update."""
     replay_size: Count = 50_000
     """The most transitions that a network's buffer keeps. They never leave their agent or their round."""
-    discount: Annotated[Share, Field(lt=1)] = 0.2
+    discount: Annotated[Share, Field(lt=1)] = 0.1
     """On the value of the next pick."""
     guidance: NonNegative = 0.05
-    """How strongly the actions not taken are drawn to their estimated costs. 0 is the plain DQN loss."""
+    """How strongly the actions not taken are drawn to their estimated costs. 0 turns that off."""
     target_sync: Count = 32
     """Updates between copies to the target network."""
     epsilon: Share = 0.99

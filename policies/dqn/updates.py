@@ -50,11 +50,14 @@ def trainer(network: Network, bootstraps: bool) -> Callable[..., Any]:
             values = values_of(network, vector, states, seed)
             taken, valid = tf.one_hot(actions, network.wait + 1), tf.cast(values > MASKED, tf.float32)
             chosen = tf.reduce_sum(values * taken, 1)
-            loss = tf.reduce_mean(tf.square(chosen - rewards))
+            errors = tf.square(chosen - rewards)
+            loss = tf.reduce_mean(errors)
+            # Rewards are noisiest where they are worst, and a few jammed episodes would drown the rest.
+            trust = tf.stop_gradient(1 / (0.5 + tf.abs(tf.reduce_max(values, 1))) ** 2)
             # Most actions are hardly ever tried. Short of evidence, they should differ as their estimates do.
             beyond = valid * (values - estimates(network, states, TENSORFLOW))
             gaps = valid * (beyond - tf.stop_gradient(tf.reduce_sum(beyond * taken, 1, keepdims=True)))
-            guided = loss + guidance * tf.reduce_mean(
+            guided = tf.reduce_mean(trust * errors) + guidance * tf.reduce_mean(
                 tf.reduce_sum(gaps**2, 1) * tf.math.rsqrt(tf.reduce_sum(valid, 1))
             )
         gradient = tape.gradient(guided, vector) + proximal * (vector - anchor)

@@ -51,3 +51,15 @@ def test_the_python_page_runs(shell):
     names = follow("python.md", shell)
     assert names["results"].runs.policy.unique().tolist() == ["least-queue", "Shortest", "packed"]
     assert (names["results"].runs.mean_decision_ms == 0.5).all()
+
+
+def test_the_training_page_runs(shell):
+    follow("training.md", shell)
+    assert edgesim.load_results("outputs/reference").scenario.policies[1].params["model"].endswith("mine")
+    assert json.loads(Path("models/climber/model.json").read_text())["policy"] == "Climber"
+
+
+def test_the_example_beyond_the_paper_uses_every_feature(tmp_path):
+    (tmp_path / "all.yaml").write_text(blocks("beyond.md")[0][1])
+    runs = edgesim.run(tmp_path / "all.yaml", jobs=1).runs
+    assert (runs[["deadline_miss_rate", "energy_j", "cost", "retries"]].max() > 0).all()
