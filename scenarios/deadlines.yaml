@@ -34,6 +34,8 @@ policies: [least-queue, sjf, earliest-finish, edf]
 sweep:
   workload.rate_per_s: [1500, 2000, 2500]
 
-# For `edgesim train deadlines --policy pair-dqn --out DIR`: a miss costs as much as 3 typical execution times of delay.
+# For `edgesim train deadlines --policy pair-dqn --out DIR`: a miss costs as much as 10 typical execution times of delay.
 training:
-  weights: {missed_deadline: 3}
+  weights: {missed_deadline: 10, scarcity: 7, hindrance: 3}
+  episodes: 144
+  batch_size: 128

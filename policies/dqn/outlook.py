@@ -1,7 +1,7 @@
 """What an agent has to decide in one run: the tasks that need a pick, and what each place would cost them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
@@ -52,13 +52,23 @@ class Outlook:
         """The tasks left waiting in a cluster at this instant."""
         self._passed_ms = 0.0
 
+    def _in_turn(self, queue: Sequence[Task], targets_for: Callable[[Task], object]) -> Sequence[Task]:
+        """Smallest first. Where a miss has a cost, those that can still be in time go before, by their deadlines."""
+        tasks = smallest_first(queue, targets_for)
+        return sorted(tasks, key=self._due_ms) if self.weights.missed_deadline else tasks
+
+    def _due_ms(self, task: Task) -> float:
+        if task.deadline_ms is None or self.penalty_ms(task, min(offer[1] for offer in self.demand.offers(task))):
+            return math.inf
+        return task.arrival_ms + task.deadline_ms
+
     def at_gateway(self, most: int) -> list[Row]:
-        """The tasks that are not held, smallest first. If one must go, all of them, the least loss first."""
+        """The tasks that are not held, in turn. If one must go, all of them, the least loss first."""
         gateway = self.gateway
         if self.plans.now_ms != gateway.now_ms or not self._rows:
             self._rows = {}
             self.plans.look()
-        self._tasks = tasks = smallest_first(gateway.queue, gateway.clusters_for)
+        self._tasks = tasks = self._in_turn(gateway.queue, gateway.clusters_for)
         known = self._rows.get
         rows = [known(task.id) or self._gateway_row(task) for task in islice(self.holds.not_held(tasks), most)]
         if rows or not must_send(gateway):
@@ -89,10 +99,10 @@ class Outlook:
         return row
 
     def at_cluster(self, cluster: Cluster, most: int) -> list[Row]:
-        """The tasks that fit now, smallest first, each with one node of each type."""
+        """The tasks that fit now, in turn, each with one node of each type."""
         if self._passed and self._passed_ms != cluster.now_ms:
             self._passed.clear()
-        tasks = [task for task in smallest_first(cluster.queue, cluster.nodes_for) if task.id not in self._passed]
+        tasks = [task for task in self._in_turn(cluster.queue, cluster.nodes_for) if task.id not in self._passed]
         return [self._cluster_row(task, cluster) for task in tasks[:most]]
 
     def _cluster_row(self, task: Task, cluster: Cluster) -> Row:
