@@ -43,6 +43,9 @@ class Demand:
         """The types that could hold the task, cheapest first."""
         return self._offers.get(task.id) or self._meet(task)
 
+    def forget(self, task: Task) -> None:
+        self._offers.pop(task.id, None)
+
     def _meet(self, task: Task) -> list[Offer]:
         number, _, _, arrival_ms, mcycles, cpu, memory_gb, disk_gb, _, _, holders = task
         price, scarcity, tolls, counts = self._price, self.scarcity, self.tolls, self._counts

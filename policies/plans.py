@@ -117,6 +117,8 @@ class ClusterPlan:
 
     def started(self, task: Task, node: Node, now_ms: float) -> None:
         start_ms, booked = self.bookings.pop(task.id, (now_ms, None))
+        if node.mtbf_ms is None:  # a task that comes back should not count as new demand
+            self._demand.forget(task)
         if booked is node and math.isclose(start_ms, now_ms, rel_tol=1e-13):
             self.revision += 1
             self.queue_length -= 1

@@ -24,7 +24,7 @@ def variants(sites):
         "FedAvg": {"environments": sites, "episodes": EPISODES},
         "FedProx": {"environments": sites, "episodes": EPISODES, "aggregation": "fedprox"},
         "one agent, in all the environments": {"environments": sites, "agents": 1, "episodes": AGENTS * EPISODES},
-        "FedAvg, with the plain DQN loss": {"environments": sites, "episodes": EPISODES, "guidance": 0},
+        "FedAvg, without `guidance`": {"environments": sites, "episodes": EPISODES, "guidance": 0},
     }
 
 

@@ -23,7 +23,7 @@ MOST_PLACEMENTS = 20_000
 """Of tasks × nodes in one model. A larger one would use up the time in being built."""
 PASSES = ((0, 1 / 8, 0.3), (2, 1 / 8, 0.3), (0, 1 / 3, 10.0), (2, 1.0, math.inf))
 """CP-SAT's linearization level, its share of the time left, and its most seconds. Level 0 finds most proofs soonest,
-and level 2 the rest and the tightest bounds. Either can be stuck where the other is instant, so both get a short try."""
+and level 2 the rest and the tightest bounds. Either can be stuck where the other is instant, so each gets a try."""
 
 
 class Placement(NamedTuple):

@@ -36,6 +36,7 @@ def settings_of(model: Model) -> Training:
 
 class TwoLevelDQN(LearningPolicy):
     features = features.VERSION
+    runs_at_once = 10
     gateway_network: ClassVar[Network]
     node_network: ClassVar[Network]
 

@@ -79,7 +79,8 @@ def cnn(level: str) -> Network:
 
 def pair_network(level: str) -> Network:
     """Scores each of one task's places from that pair's features and a summary of the rest."""
-    shapes = _layers(
-        context=(CONTEXT, HIDDEN), pair=(PAIR, HIDDEN), joint=(HIDDEN, HIDDEN), out_value=(HIDDEN, 1)
-    ) | {"summary.kernel": (PAIR, HIDDEN), "out_correction.kernel": (HIDDEN, 1)}
+    shapes = _layers(context=(CONTEXT, HIDDEN), pair=(PAIR, HIDDEN), joint=(HIDDEN, HIDDEN), out_value=(HIDDEN, 1)) | {
+        "summary.kernel": (PAIR, HIDDEN),
+        "out_correction.kernel": (HIDDEN, 1),
+    }
     return Network("pairs", level, features.pairs, CONTEXT + (SHORTLIST + 1) * PAIR, 1, SHORTLIST, shapes)

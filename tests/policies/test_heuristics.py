@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 from builders import columns, run_figures, scenario, simulate
-
 from edgesim.policies.classical import LeastQueue
 from edgesim.policies.earliest_finish import EarliestFinish
 from edgesim.policies.tetris import Tetris
+
 from edgesim.scenario.loading import load_scenario
 
 SPEEDS = {"slow": {"speed_ghz": 1, "cpu": 1}, "fast": {"speed_ghz": 10, "cpu": 1}}

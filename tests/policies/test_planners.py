@@ -5,10 +5,10 @@ import random
 import numpy as np
 import pytest
 from builders import columns, run_figures, scenario, simulate
+from edgesim.policies.sequences import Sequences
 
 import edgesim
 from edgesim.catalog import resolve_policy
-from edgesim.policies.sequences import Sequences
 from edgesim.scenario.loading import load_scenario
 
 SEARCHERS = ["genetic", "pso"]
