@@ -39,6 +39,20 @@ class Far(edgesim.Policy):
     def pick_cluster(self, gateway):
         return gateway.first_option((self.first + self.rng.integers(3)) % 2)
 """
+FRAGILE = """
+import os
+import signal
+
+from edgesim.policies.dqn.agents import PairDQN
+
+
+class Fragile(PairDQN):
+    @classmethod
+    def practise(cls, lesson):
+        if "FAILS_IN_TRAINING" in os.environ:
+            os.kill(os.getpid(), signal.SIGKILL)
+        return super().practise(lesson)
+"""
 
 
 @pytest.fixture(scope="module")
@@ -82,6 +96,27 @@ def test_a_sweep_that_loses_a_worker_and_shares_no_file_gives_the_local_bytes(cl
     assert cluster.doomed.poll() == -9
     assert not inputs.exists()
     assert result_bytes(tmp_path / "dask") == result_bytes(tmp_path / "local")
+
+
+def test_a_federated_training_that_loses_a_worker_gives_the_local_bytes(cluster, tmp_path):
+    (tmp_path / "fragile.py").write_text(FRAGILE)
+    training = {"agents": 4, "episodes": 4, "rounds": 2, "tasks": 200, "validation_runs": 2, "validation_tasks": 50}
+    arguments = "paper-small", f"{tmp_path}/fragile.py:Fragile"
+    here = edgesim.train(*arguments, tmp_path / "local", overrides={"training": training}, jobs=1)
+    assert here.history.loss.notna().any()
+
+    options = (cluster.address, "--nthreads", 1, "--no-nanny", "--local-directory", tmp_path, "--name", "fragile")
+    doomed = start("dask", "worker", *LOCAL, *options, env=os.environ | {"FAILS_IN_TRAINING": "1"}, cwd=tmp_path)
+    try:
+        wait_until(lambda: "fragile" in [one["name"] for one in cluster.client.scheduler_info()["workers"].values()])
+        there = edgesim.train(*arguments, tmp_path / "dask", overrides={"training": training}, scheduler=cluster.client)
+        assert doomed.poll() == -9
+    finally:
+        if doomed.poll() is None:
+            doomed.kill()
+        doomed.wait()
+    for name in ("weights.npz", "model.json", "training.csv"):
+        assert (there.model / name).read_bytes() == (here.model / name).read_bytes()
 
 
 def test_a_client_takes_classes_reports_their_errors_and_stays_usable(cluster):

@@ -33,7 +33,7 @@ def trap(**training):
 
 @pytest.mark.parametrize("policy", ["hfl-dqn", "pair-dqn"])
 def test_training_changes_the_weights_and_beats_the_untrained_network(policy, tmp_path):
-    result = edgesim.train(trap(), policy, tmp_path, jobs=1)
+    result = edgesim.train(trap(pretraining=0, picks_per_update=8, final_epsilon=0.3), policy, tmp_path, jobs=1)
     delays_ms = result.history.validation_delay_ms.dropna()
     assert delays_ms.iloc[-1] < 0.7 * delays_ms.iloc[0]
     first = (HFLDQN if policy == "hfl-dqn" else PairDQN).initial_weights(stream(0, "initial weights"))

@@ -71,3 +71,11 @@ def test_loading_never_runs_code(folder, tmp_path):
     with pytest.raises(edgesim.InputError, match="damaged"):
         PairDQN(folder)
     assert not (tmp_path / "sprung").exists()
+
+
+def test_a_model_of_format_1_still_schedules_well():
+    """`format-1/` is frozen: every later release must open it as it is, so never write it again."""
+    stored = {"use": "pair-dqn", "params": {"model": str(Path(__file__).with_name("format-1"))}}
+    sets = {"replications": 2, "workload.tasks": 500, "workload.rate_per_s": 1500}
+    rule, agent = edgesim.run("reference", policies=["earliest-finish", stored], overrides=sets).summary.mean_delay_ms
+    assert agent < 1.03 * rule
