@@ -13,6 +13,8 @@ from .outlook import Choice, Outlook, Row
 VERSION = "1"
 CONTEXT, PAIR = 12, 14
 """How many features describe the system, and a task in a place."""
+BACKLOG = 1
+"""Where the context has backlog / (backlog + 10)."""
 
 # The CNN's matrix: tasks down, each one's targets across from the cheapest, and features along the top and left.
 TASKS, TARGETS, TOP, LEFT = 4, 16, 5, 6

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .features import CONTEXT, HEIGHT, LEFT, PAIR, SHORTLIST, TARGETS, TASKS, TOP, WIDTH
+from .features import BACKLOG, CONTEXT, HEIGHT, LEFT, PAIR, SHORTLIST, TARGETS, TASKS, TOP, WIDTH
 from .networks import Network
 
 Tensor = Any
@@ -68,7 +68,10 @@ NUMPY = Library(
 def q_values(network: Network, weights: Layers, states: Tensor, library: Library = NUMPY) -> Tensor:
     """Invalid actions get `MASKED`."""
     states = library.clip(states, -LARGEST_INPUT, LARGEST_INPUT)
-    values, valid = (_cnn if network.kind == "cnn" else _pairs)(weights, states, library)
+    if network.kind == "cnn":
+        values, valid = _cnn(weights, states, library)
+    else:
+        values, valid = _pairs(weights, states, library, fades=network.level == "gateway")
     return library.where(valid > 0, values, MASKED)
 
 
@@ -101,7 +104,7 @@ def _pair_estimates(states: Tensor) -> Tensor:
     return 0.001 * _IS_WAIT - states[:, CONTEXT + 1 :: PAIR]
 
 
-def _pairs(weights: Layers, states: Tensor, library: Library) -> tuple[Tensor, Tensor]:
+def _pairs(weights: Layers, states: Tensor, library: Library, fades: bool) -> tuple[Tensor, Tensor]:
     """The estimate, plus a value for the state and a correction for each pair, which both start from zero."""
     dot, relu = library.dot, library.relu
     pairs, valid = library.reshape(states[:, CONTEXT:], (-1, PLACES, PAIR)), states[:, CONTEXT::PAIR]
@@ -109,5 +112,9 @@ def _pairs(weights: Layers, states: Tensor, library: Library) -> tuple[Tensor, T
     layer = relu(dot(pairs, weights["pair.kernel"]) + _IS_WAIT[:, None] * weights["pair.bias"] + context)
     summary = relu(dot(library.max_along(pairs, 1)[:, None], weights["summary.kernel"]) + context)
     layer = relu(_dense(weights, "joint", layer, library) + summary)
-    learned = _dense(weights, "out_value", summary, library) + dot(layer, weights["out_correction.kernel"])
-    return _pair_estimates(states) + learned[:, :, 0], valid
+    value, correction = _dense(weights, "out_value", summary, library), dot(layer, weights["out_correction.kernel"])
+    if fades:
+        # By 1 / (1 + the backlog). In a jam only throughput counts, which one task's reward does not show.
+        backlog = states[:, BACKLOG, None, None]
+        correction *= (1 - backlog) / (1 + 9 * backlog)
+    return _pair_estimates(states) + (value + correction)[:, :, 0], valid

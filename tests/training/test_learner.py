@@ -74,7 +74,7 @@ def test_the_cnn_picks_only_options_whatever_its_weights_and_its_company():
 def test_acting_gives_the_values_that_tensorflow_trains_and_to_the_bit_in_any_company(policy):
     network, rng = policy.gateway_network, np.random.default_rng(2)
     vector = rng.normal(0, 0.1, first_vector(policy, network).shape).astype("f")
-    states = rng.normal(0, 2, (31, network.inputs)).astype("f")
+    states = rng.random((31, network.inputs)).round(1).astype("f")
     values = q_values(network, network.layers(vector), states)
     assert values == pytest.approx(values_of(network, vector, states).numpy(), abs=1e-4)
     assert np.array_equal(values, [q_values(network, network.layers(vector), one[None])[0] for one in states])
