@@ -25,6 +25,8 @@ _ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "TF_NUM_INTRAOP_THREADS", "TF_NUM_INTEROP_THREADS"),
     "1",
 )
+# loky would take an import of TensorFlow, or one large run, for a leak, and restart the worker with a warning.
+_ENVIRONMENT = _ONE_THREAD | {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e15"}
 
 # In a worker: what was shared, as it arrived and once it has been used.
 _packed: dict[Shared, bytes] = {}
@@ -45,7 +47,7 @@ class LocalWorkers(Workers):
     def map_unordered(self, function: Callable[[Any], Result], items: Iterable[Any]) -> Iterator[tuple[int, Result]]:
         if self._pool is None:
             self._pool = ProcessPoolExecutor(
-                self._jobs, initializer=_start_worker, initargs=(self._lifeline[0], self._shared), env=_ONE_THREAD
+                self._jobs, initializer=_start_worker, initargs=(self._lifeline[0], self._shared), env=_ENVIRONMENT
             )
             self._shared = {}
         waiting = enumerate(items)

@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 
 import pandas as pd
 import pytest
@@ -60,6 +61,16 @@ def test_workers_are_deaf_to_ctrl_c_from_their_start():
         [(_, blocked)] = workers.map_unordered(lambda _: signal.pthread_sigmask(signal.SIG_BLOCK, ()), [None])
     assert signal.SIGINT in blocked
     assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, ())
+
+
+def test_a_worker_that_grows_is_not_restarted():
+    def grow(megabytes):
+        sys.ballast = b"x" * megabytes * 2**20
+        time.sleep(1.1 * bool(megabytes))  # loky looks once a second
+        return os.getpid()
+
+    with open_workers(2) as workers:
+        assert len({pid for _, pid in workers.map_unordered(grow, [0] * 8 + [400] * 4)}) <= 2
 
 
 def test_a_class_that_cannot_be_sent_runs_here_unless_workers_were_asked_for(tmp_path, monkeypatch):
