@@ -21,7 +21,7 @@ def rates(size):
     system = partial(reference, rate_per_s=BASELINE_RATES[size], copies=SIZES[size])
     works = {name: partial(model.run, system(tasks), tasks) for name, (model, tasks) in PEERS.items()}
     works |= {name: partial(run, system(tasks, policy=policy)) for name, (policy, tasks) in POLICIES.items()}
-    seconds = least_cpu_seconds(works, rounds=2)
+    seconds = least_cpu_seconds(works, rounds=4)
     return {name: tasks / seconds[name] for name, (_, tasks) in (PEERS | POLICIES).items()}
 
 

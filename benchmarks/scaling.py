@@ -21,7 +21,7 @@ def scaling():
     }
 
     def row(name):
-        seconds = least_cpu_seconds({side: partial(run, scenario) for side, scenario in enumerate(pairs[name])}, 2)
+        seconds = least_cpu_seconds({side: partial(run, scenario) for side, scenario in enumerate(pairs[name])}, 3)
         hard, usual = (seconds[side] / one["workload"]["tasks"] * 1e6 for side, one in enumerate(pairs[name]))
         return [name, f"{hard:.1f}", f"{usual:.1f}", f"{hard / usual:.2f}×"]
 

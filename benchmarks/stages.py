@@ -61,12 +61,12 @@ def commands():
 
 
 def learned():
-    """Thousands of tasks per CPU second over the whole sweep of `reference`, once TensorFlow is loaded."""
+    """Thousands of tasks per CPU second over the whole sweep of `reference`, the best of 3."""
 
     def row(policy):
-        run(reference(50, policy=policy))
         results = []
-        seconds = cpu_seconds(lambda: results.append(edgesim.run("reference", policies=[policy], jobs=1)))
+        work = {policy: lambda: results.append(edgesim.run("reference", policies=[policy], jobs=1))}
+        seconds = least_cpu_seconds(work, rounds=3)[policy]
         return [f"`{policy}`", f"{results[0].runs.tasks.sum() / seconds / 1000:.1f}"]
 
     print_table(["", "`reference`"], map(row, ("hdqn", "hfl-dqn", "pair-dqn")))

@@ -57,9 +57,8 @@ def pick_time():
     """Real time for one pick in ms, features included, in one run on the 16 clusters of `paper-large`."""
     times = {}
     for policy in AGENTS:
-        for tasks in (100, 3000):  # the first run loads TensorFlow
-            sets = {"replications": 1, "workload.tasks": tasks}
-            manifest = edgesim.run("paper-large", policies=[policy], overrides=sets, jobs=1).manifest
+        sets = {"replications": 1, "workload.tasks": 3000}
+        manifest = edgesim.run("paper-large", policies=[policy], overrides=sets, jobs=1).manifest
         times[policy] = 1000 * manifest["timings"]["policies"][policy]["seconds_per_pick"]
     show(pd.Series(times).to_frame("ms"))
 

@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 from statistics import fmean
 from time import perf_counter
@@ -109,15 +109,12 @@ def _drive_alone(run: Run) -> None:
 
 def _drive_together(runs: Sequence[Run]) -> None:
     sends = {run: _decisions(run).send for run in runs}
-    not_started = iter(runs)
     asks: dict[type[Policy], dict[Run, tuple[Policy, Gateway | Cluster]]] = {}
 
     def advance(run: Run, pick: Pick) -> None:
         try:
             place = sends[run](pick)
         except StopIteration:
-            if follower := next(not_started, None):
-                advance(follower, None)
             return
         except (Exception, SystemExit) as error:
             raise failure(error, run.name, run.label) from error
@@ -125,8 +122,7 @@ def _drive_together(runs: Sequence[Run]) -> None:
         policy = run.gateway_policy if type(place) is Gateway else run.cluster_policy
         asks.setdefault(type(policy), {})[run] = policy, place
 
-    at_once = min(policy.runs_at_once for run in runs for policy in (run.gateway_policy, run.cluster_policy))
-    for run in islice(not_started, max(at_once, 1)):
+    for run in runs:
         advance(run, None)
     seconds = 0.0
     while asks:

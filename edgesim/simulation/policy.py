@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -31,9 +31,6 @@ class Policy:
 
     rng: np.random.Generator
     """The policy's own seeded generator."""
-
-    runs_at_once: ClassVar[int] = 32
-    """The most asks that `pick_batch` gets. Fewer runs fit the processor's cache better."""
 
     def pick_cluster(self, gateway: Gateway) -> Pick:
         """A `(task, cluster)` of `gateway.options()`, or None or a `Wait`. By default, the first option."""

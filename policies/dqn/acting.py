@@ -36,7 +36,6 @@ def settings_of(model: Model) -> Training:
 
 class TwoLevelDQN(LearningPolicy):
     features = features.VERSION
-    runs_at_once = 10
     gateway_network: ClassVar[Network]
     node_network: ClassVar[Network]
 

@@ -47,8 +47,9 @@ def number_axis(
         axes.autoscale_view()
         if len(finite) and axis.get_view_interval()[0] < finite.min() / 4:  # an interval that nearly reaches zero
             axes.set(**{f"{which}lim": (finite.min() / 4, None)})
-        longest = text_width([tick_text(10 ** np.floor(np.log10(edge))) + suffix for edge in axis.get_view_interval()])
-        decades = np.ptp(np.log10(axis.get_view_interval()))
+        first, last = np.log10(axis.get_view_interval())
+        longest = text_width([tick_text(10**power) + suffix for power in np.arange(np.floor(first), last)])
+        decades = last - first
         room = panel_width(axes) / (longest + 0.1) if which == "x" else 8
         steps = (1, 2, 5) if 3.3 * decades <= room or decades < 1 else (1, 3) if 2 * decades <= room else (1,)
         axis.set_major_locator(LogLocator(subs=steps, numticks=max(3, int(room) + 1) if len(steps) == 1 else 20))
