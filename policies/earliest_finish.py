@@ -1,4 +1,4 @@
-"""The strongest rule we know."""
+"""Earliest finish, at a price on scarce capacity."""
 
 import math
 from collections.abc import Sequence

@@ -13,7 +13,7 @@ RATE = "workload.rate_per_s"
 
 def reference():
     """Mean delay in ms on `reference`, over 50 replications of 2,000 tasks."""
-    show(means("reference", RATE, policies=ALL, replications=50).T)
+    show(means("reference", RATE, policies=[*ALL, "edf", "genetic"], replications=50).T)
 
 
 def drift():
