@@ -13,6 +13,11 @@ MEMORY = 1000
 MOST_CACHED = 8192
 
 
+def watts_per_cpu(node: Node) -> float:
+    """What holding one adds to the node's idle power."""
+    return (node.busy_w - (node.idle_w or 0.0)) / node.cpu if node.busy_w and node.cpu else 0.0
+
+
 class Demand:
     """Sending each task where it ends first lets small tasks take the few nodes that can hold large ones.
 

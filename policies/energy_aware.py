@@ -6,6 +6,7 @@ from statistics import fmean
 
 from edgesim import Gateway, Node
 
+from .demand import watts_per_cpu
 from .earliest_finish import EarliestFinish
 from .plans import Plans
 
@@ -26,15 +27,11 @@ class EnergyAware(EarliestFinish):
     def _start(self, gateway: Gateway) -> Plans:
         plans = super()._start(gateway)
         nodes = [node for cluster in gateway.clusters for node in cluster.nodes]
-        power, price = _relative(_watts_per_cpu, nodes), _relative(lambda node: node.price_per_cpu_hour or 0.0, nodes)
+        power, price = _relative(watts_per_cpu, nodes), _relative(lambda node: node.price_per_cpu_hour or 0.0, nodes)
         plans.demand.tolls[:] = [
             self._energy_weight * power[node.type] + self._cost_weight * price[node.type] for node in plans.demand.types
         ]
         return plans
-
-
-def _watts_per_cpu(node: Node) -> float:
-    return (node.busy_w - (node.idle_w or 0.0)) / node.cpu if node.busy_w and node.cpu else 0.0
 
 
 def _relative(figure: Callable[[Node], float], nodes: list[Node]) -> dict[str, float]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from edgesim import Cluster, Gateway, Node, Pick, RewardWeights, Task, Wait
 
-from ..demand import Demand, Offer
+from ..demand import Demand, Offer, watts_per_cpu
 from ..holds import Holds, must_send
 from ..plans import Estimate, Plans, wait_for
 from ..shortlist import smallest_first
@@ -37,7 +37,7 @@ class Row(NamedTuple):
 class Outlook:
     def __init__(self, gateway: Gateway, weights: RewardWeights) -> None:
         def toll(node: Node) -> float:
-            watts = ((node.busy_w or 0) - (node.idle_w or 0)) / node.cpu if node.cpu else 0
+            watts = watts_per_cpu(node)
             return weights.energy * watts / 1000 + weights.cost * (node.price_per_cpu_hour or 0) / MS_PER_HOUR
 
         self.gateway, self.weights = gateway, weights

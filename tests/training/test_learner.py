@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from builders import scenario, simulate
 from edgesim.policies.dqn.agents import HFLDQN, PairDQN
-from edgesim.policies.dqn.features import CONTEXT, HEIGHT, LEFT, PAIR, TOP, WIDTH
+from edgesim.policies.dqn.features import BACKLOG, CONTEXT, HEIGHT, LEFT, PAIR, TOP, WIDTH
 from edgesim.policies.dqn.forward import q_values
 from edgesim.policies.dqn.learner import Actor, Learner, Transition
 from edgesim.policies.dqn.outlook import Outlook
@@ -74,7 +74,8 @@ def test_the_cnn_picks_only_options_whatever_its_weights_and_its_company():
 def test_acting_gives_the_values_that_tensorflow_trains_and_to_the_bit_in_any_company(policy):
     network, rng = policy.gateway_network, np.random.default_rng(2)
     vector = rng.normal(0, 0.1, first_vector(policy, network).shape).astype("f")
-    states = rng.random((31, network.inputs)).round(1).astype("f")
+    states = rng.normal(0, 2, (31, network.inputs)).astype("f")
+    states[:, BACKLOG] = rng.random(31)
     values = q_values(network, network.layers(vector), states)
     assert values == pytest.approx(values_of(network, vector, states).numpy(), abs=1e-4)
     assert np.array_equal(values, [q_values(network, network.layers(vector), one[None])[0] for one in states])
@@ -91,6 +92,21 @@ def test_the_papers_reward_is_eq_9_as_printed(tasks, reward):
 
     simulate(scenario(), Watching(), [{"arrival_ms": 0, "mcycles": 2}] * tasks)
     assert rewards[0] == pytest.approx(reward)
+
+
+@pytest.mark.parametrize(
+    ("power", "toll"), [({"idle_w": 10, "busy_w": 30}, 5), ({"busy_w": 8}, 2), ({"idle_w": 10}, 0)]
+)
+def test_energy_costs_what_a_cpu_adds_to_idle_power(power, toll):
+    tolls = []
+
+    class Watching(edgesim.Policy):
+        def pick_cluster(self, gateway):
+            tolls.append(Outlook(gateway, edgesim.RewardWeights(energy=1000)).demand.tolls)
+            return gateway.first_option()
+
+    simulate(scenario(node_types={"basic": {"speed_ghz": 1, "cpu": 4, **power}}), Watching())
+    assert tolls[0] == [toll]
 
 
 def test_each_stage_has_its_own_weight():
